@@ -1,0 +1,44 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    gocognit:
+      min-complexity: 30
+    depguard:
+      rules:
+        shared-code-is-below-the-engine:
+          files: ["**/internal/**", "!**/engine/**", "!**/advisor/**", "!**/workloads/**", "!**/reports/**", "!**/cmd/**", "!$test"]
+          deny:
+            - pkg: github.com/ssistune/ssistune/engine
+            - pkg: github.com/ssistune/ssistune/workloads
+            - pkg: github.com/ssistune/ssistune/advisor
+        plain-data-imports-nothing-of-ours:
+          files: ["**/internal/model/*.go", "**/advisor/result/*.go", "!$test"]
+          deny:
+            - pkg: github.com/ssistune/ssistune
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/ssistune/ssistune]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

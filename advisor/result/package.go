@@ -1,0 +1,52 @@
+package result
+
+// Package is the shape of a package under its baseline settings.
+type Package struct {
+	Path      string     `json:"path"`
+	DataFlows []DataFlow `json:"data_flows"`
+}
+
+// DataFlow is one Data Flow task.
+type DataFlow struct {
+	Name string `json:"name"`
+	// Components are ordered so that each follows all that feed it.
+	Components []Component `json:"components"`
+	Paths      []Path      `json:"paths"`
+	Trees      []Tree      `json:"trees"`
+}
+
+// Component is a source, transformation or destination.
+type Component struct {
+	RefID string `json:"ref_id"`
+	Name  string `json:"name"`
+	// Kind is the designer's name for it, such as "Lookup".
+	Kind  string `json:"kind"`
+	Stage Stage  `json:"stage"`
+}
+
+// Stage is one of the three parts of a data flow.
+type Stage string
+
+// The stages, in the order that rows pass them.
+const (
+	Source         Stage = "source"
+	Transformation Stage = "transformation"
+	Destination    Stage = "destination"
+)
+
+// Path carries rows between two components, named by their refIds.
+type Path struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Output names the output of From that the path leaves by.
+	Output string `json:"output"`
+}
+
+// Tree is an execution tree: the components that work on the buffers of one asynchronous output.
+type Tree struct {
+	// Components holds refIds, the producer's first.
+	Components []string `json:"components"`
+	// RowBytes is an estimate: Microsoft does not publish the layout of a buffer.
+	RowBytes      int `json:"row_bytes"`
+	RowsPerBuffer int `json:"rows_per_buffer"`
+}

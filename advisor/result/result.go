@@ -1,0 +1,82 @@
+// Package result defines the one document that every ssistune command produces.
+//
+// A Result is plain data and is all that a report needs, so a saved one renders the same on any
+// machine. Bytes and seconds are plain numbers. A reading that could not be taken is absent, never zero.
+package result
+
+import "time"
+
+// SchemaVersion is the version of the JSON document that this release writes.
+const SchemaVersion = 1
+
+// Result is the outcome of one command. Each command fills the parts it has.
+type Result struct {
+	SchemaVersion int `json:"schema_version"`
+	// Command is "run", "tune" or "sweep".
+	Command string `json:"command"`
+	Target  string `json:"target"`
+	// Data says what the target was run on, such as "scale factor 0.02".
+	Data string `json:"data,omitempty"`
+	// Reproduce is the command line that repeats the job, a word for each argument.
+	Reproduce []string  `json:"reproduce,omitempty"`
+	Version   string    `json:"ssistune_version,omitempty"`
+	Started   time.Time `json:"started,omitzero"`
+	Seconds   float64   `json:"seconds,omitzero"`
+	Status    Status    `json:"status"`
+
+	Host     *Host     `json:"host,omitempty"`
+	Packages []Package `json:"packages,omitempty"`
+	// Run is the execution of a run command, or a typical baseline run of a tune or sweep.
+	Run *Run `json:"run,omitempty"`
+
+	Baseline *Baseline `json:"baseline,omitempty"`
+	// Bottlenecks holds the baseline's bottleneck, then the one found after each change that was kept.
+	Bottlenecks []Bottleneck `json:"bottlenecks,omitempty"`
+	Factors     []Factor     `json:"factors,omitempty"`
+	// Experiments are in the order in which they were first tried.
+	Experiments []Experiment `json:"experiments,omitzero"`
+	// Recommendations holds only confirmed end-to-end gains. None means: keep the current settings.
+	Recommendations []Recommendation `json:"recommendations,omitzero"`
+
+	// Notes are caveats that belong beside the figures, each a whole sentence.
+	Notes  []string `json:"notes,omitempty"`
+	Errors []Error  `json:"errors,omitempty"`
+}
+
+// Status says how a job or a run ended.
+type Status string
+
+// The ways a job ends. A saved result that says Running was left by a process that was killed.
+const (
+	Succeeded   Status = "succeeded"
+	Failed      Status = "failed"
+	Interrupted Status = "interrupted"
+	Running     Status = "running"
+)
+
+// Error is a failure that stopped a job, or one part of it.
+type Error struct {
+	Path    string `json:"path,omitempty"`
+	Message string `json:"message"`
+}
+
+// Host describes the machine that took the measurements.
+type Host struct {
+	OS     string  `json:"os"`
+	Arch   string  `json:"arch"`
+	CPU    CPU     `json:"cpu"`
+	Memory *Memory `json:"memory,omitempty"`
+	// Unknown maps each reading that could not be taken, such as "cpu.model", to the reason.
+	Unknown map[string]string `json:"unknown,omitempty"`
+}
+
+// CPU describes a host's processors.
+type CPU struct {
+	Model        string `json:"model,omitempty"`
+	LogicalCores int    `json:"logical_cores"`
+}
+
+// Memory describes a host's physical memory.
+type Memory struct {
+	TotalBytes int64 `json:"total_bytes"`
+}

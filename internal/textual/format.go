@@ -1,0 +1,126 @@
+package textual
+
+import (
+	"bytes"
+	"encoding/hex"
+	"math"
+	"strconv"
+
+	"github.com/ssistune/ssistune/internal/chrono"
+	"github.com/ssistune/ssistune/internal/decimal"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// A Formatter appends the text of a row that is not NULL. Parse reads it back as the same value.
+type Formatter func(dst []byte, v *vector.Vector, row int) []byte
+
+// FormatterFor returns the formatter for vectors of type t.
+func FormatterFor(t model.Type) Formatter {
+	switch kind := t.Kind; {
+	case kind.IsText():
+		return func(dst []byte, v *vector.Vector, row int) []byte { return append(dst, v.Bytes(row)...) }
+	case kind.IsUnsigned():
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			return decimal.AppendUint(dst, uint64(v.Ints[row]))
+		}
+	case kind.IsInteger():
+		return func(dst []byte, v *vector.Vector, row int) []byte { return decimal.AppendInt(dst, v.Ints[row]) }
+	case kind.IsFixedPoint():
+		_, scale := t.Digits()
+		return func(dst []byte, v *vector.Vector, row int) []byte { return v.Wides[row].Append(dst, scale) }
+	case kind.IsFloat():
+		return formatFloat
+	case kind == model.DBDate:
+		return func(dst []byte, v *vector.Vector, row int) []byte { return AppendDate(dst, v.Ints[row]) }
+	case kind.IsTemporal():
+		return formatTemporal
+	case kind == model.Bool:
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			return append(dst, [...]string{"False", "True"}[v.Ints[row]]...)
+		}
+	case kind == model.GUID:
+		return formatGUID
+	default:
+		return func(dst []byte, v *vector.Vector, row int) []byte { return appendHex(dst, v.Bytes(row)) }
+	}
+}
+
+func formatFloat(dst []byte, v *vector.Vector, row int) []byte {
+	f, notation := v.Floats[row], byte('f')
+	if size := math.Abs(f); size != 0 && (size < 1e-5 || size >= 1e15) {
+		notation = 'E'
+	}
+	return strconv.AppendFloat(dst, f, notation, -1, floatBits(v.Type.Kind))
+}
+
+// AppendDate writes the date on which ticks falls, as yyyy-mm-dd.
+func AppendDate(dst []byte, ticks int64) []byte {
+	year, month, day := chrono.Civil(ticks)
+	century, yy := tens(year/100), tens(year%100)
+	mm, dd := tens(month), tens(day)
+	return append(dst, century[0], century[1], yy[0], yy[1], '-', mm[0], mm[1], '-', dd[0], dd[1])
+}
+
+func tens(n int) [2]byte { return [2]byte{'0' + byte(n)/10, '0' + byte(n)%10} }
+
+func appendPair(dst []byte, separator byte, n int64) []byte {
+	digits := tens(int(n))
+	return append(dst, separator, digits[0], digits[1])
+}
+
+func formatTemporal(dst []byte, v *vector.Vector, row int) []byte {
+	var ticks, offset int64
+	if v.Storage == vector.Wide {
+		offset = int64(v.Wides[row].Lo)
+		ticks = v.Wides[row].Hi + offset*chrono.Minute
+	} else {
+		ticks = v.Ints[row]
+	}
+	if v.Type.Kind.HasDate() {
+		dst = append(AppendDate(dst, ticks), ' ')
+	}
+	dst = decimal.AppendPadded(dst, uint64(ticks%chrono.Day/chrono.Hour), 2)
+	dst = appendPair(dst, ':', ticks%chrono.Hour/chrono.Minute)
+	dst = appendPair(dst, ':', ticks%chrono.Minute/chrono.Second)
+	// A declared scale is always written in full; the older types show a fraction only if there is one.
+	if digits, fraction := v.Type.FractionDigits(), ticks%chrono.Second; v.Type.Scale > 0 || fraction != 0 && digits > 0 {
+		dst = decimal.AppendPadded(append(dst, '.'), uint64(fraction/chrono.Resolution(digits)), digits)
+	}
+	if v.Storage == vector.Wide {
+		sign := byte('+')
+		if offset < 0 {
+			sign, offset = '-', -offset
+		}
+		dst = appendPair(appendPair(append(dst, ' '), sign, offset/60), ':', offset%60)
+	}
+	return dst
+}
+
+func formatGUID(dst []byte, v *vector.Vector, row int) []byte {
+	id, separator := v.Bytes(row), byte('{')
+	for _, size := range [...]int{4, 2, 2, 2, 6} {
+		dst, id, separator = appendHex(append(dst, separator), id[:size]), id[size:], '-'
+	}
+	return append(dst, '}')
+}
+
+func appendHex(dst, value []byte) []byte {
+	start := len(dst)
+	dst = hex.AppendEncode(dst, value)
+	for i := start; i < len(dst); i++ {
+		if dst[i] >= 'a' {
+			dst[i] -= 'a' - 'A'
+		}
+	}
+	return dst
+}
+
+// Quote shows a value from a user's data in a message, cut to a readable length.
+func Quote(text []byte) string {
+	const longest = 60
+	if len(text) > longest {
+		return strconv.Quote(string(bytes.ToValidUTF8(text[:longest], nil))) + "..."
+	}
+	return strconv.Quote(string(text))
+}
