@@ -27,3 +27,56 @@ type Level struct {
 	// orders hypotheses. Below 1, the level usually loses badly and is tried for the other direction.
 	Stake float64
 }
+
+// longShot tells whether the level is expected to lose. A Stake of zero was not stated.
+func (l Level) longShot() bool { return l.Stake > 0 && l.Stake < 1 }
+
+// options returns the levels that change something.
+func (f *Factor) options() []*option {
+	var options []*option
+	for _, level := range f.Levels {
+		if len(level.Changes) > 0 {
+			options = append(options, &option{Level: level, factor: f})
+		}
+	}
+	return options
+}
+
+// axis describes the factor for a chart.
+func (f *Factor) axis() result.Factor {
+	axis := result.Factor{Name: f.Name, Baseline: f.Baseline}
+	for _, level := range f.Levels {
+		axis.Levels = append(axis.Levels, level.Label)
+	}
+	return axis
+}
+
+// applicable returns the factors that can change something in the package.
+func (j Job) applicable() []*Factor {
+	var factors []*Factor
+	for i := range j.Factors {
+		if j.Factors[i].NotApplicable == "" {
+			factors = append(factors, &j.Factors[i])
+		}
+	}
+	return factors
+}
+
+// inapplicable reports each of the other factors as an experiment without runs, under its first option.
+func (j Job) inapplicable(phase result.Phase) []result.Experiment {
+	var experiments []result.Experiment
+	for _, f := range j.Factors {
+		if f.NotApplicable == "" {
+			continue
+		}
+		first := setting{{factor: &f}}
+		if options := f.options(); len(options) > 0 {
+			first = options[:1]
+		}
+		e := j.experiment(phase, result.EndToEnd, first)
+		e.Hypothesis = "Another " + f.Name + " may be faster."
+		e.Verdict, e.Reason = result.NotApplicable, f.NotApplicable
+		experiments = append(experiments, e)
+	}
+	return experiments
+}

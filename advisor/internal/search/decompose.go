@@ -1,0 +1,57 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// steadyRepeats is how often each part is timed when that is cheap: the fewest whose median ignores a stall.
+const steadyRepeats = 3
+
+var partActivities = map[result.Stage]string{
+	result.Source:         "timing the source alone",
+	result.Transformation: "timing all but the destination",
+}
+
+// decompose locates the bottleneck of a setting by timing ever longer parts of the flow, given finished
+// runs of the whole. It returns nil, and leaves a note, if a part cannot be timed.
+func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*diagnosis, error) {
+	run, wholeSeconds := typicalRun(whole), medianSeconds(whole)
+	parts := []result.Stage{result.Source}
+	if slices.ContainsFunc(run.Components, func(c result.ComponentRun) bool { return c.Stage == result.Transformation }) {
+		parts = append(parts, result.Transformation)
+	}
+
+	timed := map[result.Stage][]measurement{}
+	for repeat := range steadyRepeats {
+		var spent cost
+		for _, part := range parts {
+			m, err := l.measure(ctx, request{activity: partActivities[part], setting: s, through: part, cutOff: cutOffAfter(l.baselineSeconds())})
+			if err != nil {
+				return nil, err
+			}
+			if !m.clean() {
+				l.note("The bottleneck was not located: %s went wrong (%s).", partActivities[part], cmp.Or(m.fault.reason, "it took far longer than the whole flow"))
+				return nil, nil
+			}
+			timed[part] = append(timed[part], m)
+			spent = spent.plus(l.price(m.Seconds))
+		}
+		if repeat == 0 && !spent.times(steadyRepeats-1).within(l.share(trifle)) {
+			break
+		}
+	}
+
+	b := result.Bottleneck{
+		SourceSeconds:   medianSeconds(timed[result.Source]),
+		PipelineSeconds: medianSeconds(timed[parts[len(parts)-1]]),
+		WholeSeconds:    wholeSeconds,
+	}
+	if len(s) > 0 {
+		b.After = s.changes()
+	}
+	return diagnose(b, run.Components), nil
+}

@@ -1,0 +1,58 @@
+package search
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// option is a level that could take the place of the package's own. A nil option is the package's own.
+type option struct {
+	Level
+	factor *Factor
+}
+
+// setting holds at most one option of each factor. The empty setting is the baseline.
+type setting []*option
+
+// of returns the option that s has for a factor.
+func (s setting) of(factor *Factor) *option {
+	for _, o := range s {
+		if o.factor == factor {
+			return o
+		}
+	}
+	return nil
+}
+
+func (s setting) has(o *option) bool { return slices.Contains(s, o) }
+
+// with returns s with the given options added, each in place of any other of its factor.
+func (s setting) with(options ...*option) setting {
+	replaced := func(o *option) bool { return setting(options).of(o.factor) != nil }
+	return append(slices.DeleteFunc(slices.Clone(s), replaced), options...)
+}
+
+func (s setting) without(options ...*option) setting {
+	return slices.DeleteFunc(slices.Clone(s), setting(options).has)
+}
+
+func (s setting) changes() result.Changes {
+	changes := result.Changes{}
+	for _, o := range s {
+		maps.Copy(changes, o.Changes)
+	}
+	return changes
+}
+
+// labels maps the name of each factor that s sets to the label of its level.
+func (s setting) labels() map[string]string {
+	labels := make(map[string]string, len(s))
+	for _, o := range s {
+		labels[o.factor.Name] = o.Label
+	}
+	return labels
+}
+
+func (s setting) String() string { return s.changes().String() }

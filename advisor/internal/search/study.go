@@ -1,0 +1,125 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+const (
+	// reserveMargin allows for a machine that slows down before or during the confirmation, which is
+	// worth nothing unless it finishes. startMargin is what must be left of it when the pairs are counted.
+	reserveMargin = 1.35
+	startMargin   = 1.15
+)
+
+// study looks for the best setting in one scope: it screens, prunes and confirms.
+type study struct {
+	*lab
+	scope   result.Scope
+	factors []*Factor
+	// options holds those of all factors, the most promising first.
+	options []*option
+	records map[*option]*record
+	// measured holds every run that was made to choose, in order.
+	measured []measurement
+	passes   []*pass
+	// diagnoses holds the bottleneck of every pass that has one of its own.
+	diagnoses []*diagnosis
+	// pairsReserved is the length of the confirmation that screening must leave room for.
+	pairsReserved int
+	// after is what the job expects to do after this study, and setAside the part of it that is reserved.
+	after, setAside cost
+
+	choice       setting
+	confirmation *confirmation
+}
+
+// record is what a study knows of an option, besides its runs.
+type record struct {
+	// effect is its number in the model.
+	effect int
+	// admitted is set once the limits are known to have room for it.
+	admitted bool
+	// firstRun is zero until it has been tried.
+	firstRun int
+	// verified is set once it has written the baseline's rows.
+	verified bool
+	// out takes it out of the search. A ruling with a verdict stands in place of its estimate.
+	out    bool
+	ruling conclusion
+}
+
+// newStudy starts from finished runs of the package as it stands. The diagnosis may be nil.
+func newStudy(l *lab, scope result.Scope, options []*option, unchanged []measurement, d *diagnosis) *study {
+	s := &study{
+		lab: l, scope: scope, options: options,
+		records:  make(map[*option]*record, len(options)),
+		measured: slices.Clone(unchanged),
+		passes:   []*pass{{diagnosis: d, firstRun: l.runs, baseRuns: slices.Clone(unchanged)}},
+	}
+	for i, o := range options {
+		// Rows are compared only end to end, and no other option enters a narrower study.
+		s.records[o] = &record{effect: i, verified: scope != result.EndToEnd}
+		if !slices.Contains(s.factors, o.factor) {
+			s.factors = append(s.factors, o.factor)
+		}
+	}
+	s.rank()
+	return s
+}
+
+// run returns errSpent if the limits left a promising setting unconfirmed.
+func (s *study) run(ctx context.Context) error {
+	if len(s.options) == 0 {
+		return nil
+	}
+	// Tight limits are shared: screening gets up to half, and the confirmation shrinks.
+	s.reserved = cost{}
+	runs := s.affords(s.price(s.seconds()).padded(reserveMargin))
+	screening := min(runs/2, runsToAdmit*len(s.options))
+	s.pairsReserved = min(max((runs-screening)/2, fewestPairs), fullPairs)
+
+	err := s.screen(ctx)
+	s.choice = s.leaders(s.fit())
+	if unlessSpent(err) != nil {
+		return err
+	}
+	s.reserved = s.confirmationPrice(s.pairsReserved).padded(startMargin)
+	if err := s.prune(ctx); unlessSpent(err) != nil {
+		return err
+	}
+	s.reserved = cost{}
+	return s.confirm(ctx)
+}
+
+func (s *study) confirm(ctx context.Context) error {
+	if len(s.choice) == 0 {
+		return nil
+	}
+	pairs := fullPairs
+	for !s.confirmationPrice(pairs).padded(startMargin).within(s.free()) {
+		if pairs--; pairs < fewestPairs {
+			return errSpent
+		}
+	}
+	s.expect(s.confirmationPrice(pairs).plus(s.after))
+	s.confirmation = &confirmation{comparison: comparison{setting: s.choice}, scope: s.scope, planned: pairs}
+	return s.confirmation.run(ctx, s.lab, s.unchangedSeconds(), s.seconds(), cutOffAfter(s.unchangedSeconds()))
+}
+
+func (s *study) confirmationPrice(pairs int) cost {
+	return s.price(s.unchangedSeconds()).plus(s.price(s.seconds())).times(pairs).plus(s.digestPrice())
+}
+
+// unconfirmed tells whether the study chose a setting and could not finish testing it.
+func (s *study) unconfirmed() bool {
+	c := s.confirmation
+	return len(s.choice) > 0 && (c == nil || !c.finished() && c.conclusion().verdict == result.Inconclusive)
+}
+
+// untested returns the options that were never run.
+func (s *study) untested() []*option {
+	return slices.DeleteFunc(slices.Clone(s.options), func(o *option) bool { return s.records[o].firstRun > 0 })
+}
