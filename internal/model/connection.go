@@ -22,8 +22,10 @@ type FlatFile struct {
 	// SkipLines is the number of lines above the header or the first row, such as a title.
 	SkipLines int
 	Header    bool
-	Columns   []string
-	Locale    Locale
+	// SkipEmptyRows passes over rows that hold only delimiters. Blank lines are always passed over.
+	SkipEmptyRows bool
+	Columns       []string
+	Locale        Locale
 }
 
 // Locale says how text spells numbers and dates. The zero value reads 1,234.5 and ISO dates.

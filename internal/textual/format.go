@@ -27,8 +27,7 @@ func FormatterFor(t model.Type) Formatter {
 	case kind.IsInteger():
 		return func(dst []byte, v *vector.Vector, row int) []byte { return decimal.AppendInt(dst, v.Ints[row]) }
 	case kind.IsFixedPoint():
-		_, scale := t.Digits()
-		return func(dst []byte, v *vector.Vector, row int) []byte { return v.Wides[row].Append(dst, scale) }
+		return formatFixedPoint
 	case kind.IsFloat():
 		return formatFloat
 	case kind == model.DBDate:
@@ -44,6 +43,14 @@ func FormatterFor(t model.Type) Formatter {
 	default:
 		return func(dst []byte, v *vector.Vector, row int) []byte { return appendHex(dst, v.Bytes(row)) }
 	}
+}
+
+// Append writes the text of a row that is not NULL. A loop over many rows is faster with FormatterFor.
+func Append(dst []byte, v *vector.Vector, row int) []byte { return FormatterFor(v.Type)(dst, v, row) }
+
+func formatFixedPoint(dst []byte, v *vector.Vector, row int) []byte {
+	_, scale := v.Type.Digits()
+	return v.Wides[row].Append(dst, scale)
 }
 
 func formatFloat(dst []byte, v *vector.Vector, row int) []byte {

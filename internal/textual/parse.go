@@ -39,6 +39,12 @@ func Parse(v *vector.Vector, row int, text []byte, style Style) error {
 		v.SetBytes(row, fitted)
 		return truncatedIf(len(fitted) < len(text))
 	}
+	if kind == model.DBDate {
+		var ok bool
+		if v.Ints[row], ok = plainDate(text); ok {
+			return nil
+		}
+	}
 	text = bytes.Trim(text, " \t")
 	switch {
 	case kind.IsInteger():

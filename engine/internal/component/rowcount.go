@@ -1,0 +1,45 @@
+package component
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/ssistune/ssistune/engine/internal/dataflow"
+	"github.com/ssistune/ssistune/internal/decimal"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/textual"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+type rowCount struct {
+	model.RowCount
+	variable *vector.Vector
+	rows     atomic.Int64
+}
+
+func newRowCount(env *Environment, spec model.RowCount) (*rowCount, error) {
+	variable, err := env.Variable(spec.Variable)
+	if err == nil && !variable.Type.Kind.IsInteger() {
+		err = fmt.Errorf("variable %s is %s, not an integer", spec.Variable, variable.Type)
+	}
+	return &rowCount{RowCount: spec, variable: variable}, err
+}
+
+func (r *rowCount) NewStep(int) (dataflow.Step, error) {
+	return dataflow.Step{Work: func(_ *dataflow.Thread, b *dataflow.Batch) error {
+		r.rows.Add(int64(len(b.Rows)))
+		return nil
+	}}, nil
+}
+
+// Close sets the variable, so that no expression of the same flow sees it change.
+func (r *rowCount) Close(_ *dataflow.Thread, succeeded bool) error {
+	switch rows := r.rows.Load(); {
+	case !succeeded:
+	case !textual.InRange(decimal.FromInt64(rows), r.variable.Type):
+		return fmt.Errorf("%d rows are too many for variable %s (%s)", rows, r.Variable, r.variable.Type)
+	default:
+		r.variable.Ints[0] = rows
+	}
+	return nil
+}

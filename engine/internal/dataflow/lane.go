@@ -1,0 +1,151 @@
+package dataflow
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// lane is one buffer of a tree, with the steps that work on it.
+type lane struct {
+	tree   *tree
+	buffer Buffer
+	stops  []*stop
+	number int64
+}
+
+// stop is a lane's visit to one input.
+type stop struct {
+	node  *node
+	input *plan.Input
+	step  Step
+	batch Batch
+	// rows points at the selection that the component upstream passes on.
+	rows *vector.Rows
+	// listed holds the columns that the input lists.
+	listed []plan.Column
+}
+
+func newLane(t *tree, index int) (*lane, error) {
+	l := &lane{tree: t}
+	l.buffer = Buffer{Capacity: t.RowsPerBuffer, Lane: index, lane: l}
+	for _, columnType := range t.Slots {
+		l.buffer.Columns = append(l.buffer.Columns, vector.New(columnType))
+	}
+	selections := map[*plan.Output]*vector.Rows{t.Root: &l.buffer.Rows}
+	for _, in := range t.Inputs {
+		s := &stop{node: t.flow.nodes[in.Node], input: in, rows: selections[in.From], listed: in.Listed()}
+		consumer, ok := s.node.component.(Consumer)
+		if !ok {
+			return nil, fmt.Errorf("%s: it takes no input", in.Node.Name)
+		}
+		var err error
+		if s.step, err = consumer.NewStep(in.Index()); err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Node.Name, err)
+		}
+		s.batch = Batch{Columns: l.buffer.Columns, Out: make([]vector.Rows, len(in.Node.Outputs))}
+		for i, out := range in.Node.Outputs {
+			selections[out] = &s.batch.Out[i]
+		}
+		l.stops = append(l.stops, s)
+	}
+	return l, nil
+}
+
+// start carries the buffer through the tree on a new goroutine.
+func (l *lane) start(ctx context.Context, fill Step) {
+	t := l.tree
+	l.number = t.sent.Add(1) - 1
+	t.producer.filling.Add(1)
+	t.flow.group.Go(func() error {
+		err := l.fill(ctx, fill)
+		t.producer.filling.Done()
+		visited := 0
+		for ; err == nil && visited < len(l.stops); visited++ {
+			err = l.visit(ctx, l.stops[visited], &t.turns[1+visited])
+		}
+		// A failure waits its turn too, so that the one reported is that of the earliest row, and the
+		// rows before it get as far as they would have on one thread.
+		if cancelled := t.retirement.enter(ctx, l.number); cancelled != nil {
+			return cancelled
+		}
+		if err != nil {
+			if last := visited - 1; last >= 0 {
+				numberRow(err, t.passed[last], l.stops[last].batch.Rows)
+			}
+			return err
+		}
+		t.retire(l)
+		return nil
+	})
+}
+
+func (l *lane) fill(ctx context.Context, fill Step) error {
+	t, b := l.tree, &l.buffer.Batch
+	if fill.Work != nil {
+		if err := l.call(ctx, t.producer, fill.Work, b); err != nil {
+			return err
+		}
+	}
+	if fill.InOrder != nil {
+		if err := l.inTurn(ctx, &t.turns[0], t.producer, fill.InOrder, b); err != nil {
+			return err
+		}
+	}
+	t.producer.meter.rowsOut.Add(int64(len(b.Rows)))
+	if t.producer.Stage() == model.Source {
+		t.flow.stats.blobsRead.Add(blobBytes(b, t.Root.Added))
+	}
+	return nil
+}
+
+func (l *lane) visit(ctx context.Context, s *stop, turn *turnstile) error {
+	b := &s.batch
+	b.Size, b.Rows = l.buffer.Size, *s.rows
+	for i, out := range s.node.Outputs {
+		if b.Out[i] = nil; out.Role == model.Main && out.SynchronousInput == s.input.RefID {
+			b.Out[i] = b.Rows
+		}
+	}
+	s.node.meter.rowsIn.Add(int64(len(b.Rows)))
+	step := s.step
+	if len(b.Rows) == 0 {
+		step = Step{}
+	}
+	if step.Work != nil {
+		if err := l.call(ctx, s.node, step.Work, b); err != nil {
+			return err
+		}
+	}
+	if s.step.InOrder != nil {
+		if err := l.inTurn(ctx, turn, s.node, step.InOrder, b); err != nil {
+			return err
+		}
+	}
+	for _, rows := range b.Out {
+		s.node.meter.rowsOut.Add(int64(len(rows)))
+	}
+	if s.node.Stage() == model.Destination {
+		l.tree.flow.stats.blobsWritten.Add(blobBytes(b, s.listed))
+	}
+	return nil
+}
+
+// inTurn runs code, if there is any, once all earlier buffers have passed. After a failure, no later one will.
+func (l *lane) inTurn(ctx context.Context, turn *turnstile, n *node, code func(*Thread, *Batch) error, b *Batch) error {
+	err := turn.enter(ctx, l.number)
+	if err == nil && code != nil {
+		err = l.call(ctx, n, code, b)
+	}
+	if err == nil {
+		turn.leave(l.number)
+	}
+	return err
+}
+
+func (l *lane) call(ctx context.Context, n *node, code func(*Thread, *Batch) error, b *Batch) error {
+	return l.tree.flow.call(ctx, n, func(t *Thread) error { return code(t, b) })
+}

@@ -1,0 +1,52 @@
+package dataflow
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// meter counts a component's rows and times the threads that work in it.
+type meter struct {
+	rowsIn, rowsOut atomic.Int64
+	blocked         atomic.Int64
+
+	mu   sync.Mutex
+	busy time.Duration
+	// active is the time in which at least one thread worked, the current stretch since activeSince aside.
+	active      time.Duration
+	activeSince time.Time
+	threads     int
+	// ended is when the last row passed, and activeAtEnd what active was then.
+	ended       time.Time
+	activeAtEnd time.Duration
+}
+
+func (m *meter) enter() time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := time.Now()
+	if m.threads++; m.threads == 1 {
+		m.activeSince = now
+	}
+	return now
+}
+
+func (m *meter) leave(since time.Time) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := time.Now()
+	m.busy += now.Sub(since)
+	if m.threads--; m.threads == 0 {
+		m.active += now.Sub(m.activeSince)
+	}
+}
+
+// end stops the clock for waiting, the first time that it is called.
+func (m *meter) end() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.ended.IsZero() {
+		m.ended, m.activeAtEnd = time.Now(), m.active
+	}
+}

@@ -1,0 +1,118 @@
+// Package rowcodec turns rows into compact bytes: to store them, to hash them and to sort them.
+//
+// Every value starts with a tag byte, and no value's bytes begin with another's, so the bytes of several
+// columns compare as the columns do, one after another.
+package rowcodec
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/ssistune/ssistune/internal/chrono"
+	"github.com/ssistune/ssistune/internal/decimal"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// A number's tag gives its sign and the count of its bytes, which follow with the highest first.
+// NULL has the lowest tag, and so sorts first.
+const (
+	tagNull = 0
+	// tagZero plus n is followed by n bytes. So is tagZero-1 minus n, for a negative number.
+	tagZero = 0x80
+	// tagWide and tagWideNegative are followed by all 16 bytes of a number beyond int64.
+	tagWide         = tagZero + 9
+	tagWideNegative = tagZero - 10
+)
+
+// Padding is how many bytes must be readable after the last row given to Decode.
+const Padding = 8
+
+// Append writes one row of some vectors, so that Decode gives it back exactly.
+func Append(dst []byte, vectors []*vector.Vector, row int) []byte {
+	for _, v := range vectors {
+		dst = appendValue(dst, v, row)
+	}
+	return dst
+}
+
+func appendValue(dst []byte, v *vector.Vector, row int) []byte {
+	var n int64
+	switch {
+	case v.IsNull(row):
+		return append(dst, tagNull)
+	case v.Storage == vector.Int:
+		if n = v.Ints[row]; v.Type.Kind == model.DBDate {
+			n /= chrono.Day
+		}
+	case v.Storage == vector.Wide:
+		var fits bool
+		if n, fits = v.Wides[row].Int64(); !fits {
+			return appendWide(dst, v.Wides[row])
+		}
+	case v.Storage == vector.Spanned:
+		value := v.Bytes(row)
+		return append(appendInt(dst, int64(len(value))), value...)
+	default:
+		n = flipIfNegative(int64(math.Float64bits(v.Floats[row])))
+	}
+	return appendInt(dst, n)
+}
+
+// flipIfNegative makes the bits of floats order as integers do, and undoes that.
+func flipIfNegative(n int64) int64 { return n ^ int64(uint64(n>>63)>>1) }
+
+func appendInt(dst []byte, n int64) []byte {
+	sign := n >> 63
+	size := (bits.Len64(uint64(n^sign)) + 7) / 8
+	end := len(dst)
+	dst = slices.Grow(dst, 9)[:end+9]
+	dst[end] = byte(tagZero + (size ^ int(sign)))
+	binary.BigEndian.PutUint64(dst[end+1:], uint64(n)<<(uint(64-8*size)&63))
+	return dst[:end+1+size]
+}
+
+func appendWide(dst []byte, x decimal.Int128) []byte {
+	tag := byte(tagWide)
+	if x.Hi < 0 {
+		tag = tagWideNegative
+	}
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(append(dst, tag), uint64(x.Hi)), x.Lo)
+}
+
+// Decode sets a row of some vectors from the start of data.
+func Decode(vectors []*vector.Vector, row int, data []byte) {
+	for _, v := range vectors {
+		tag := data[0]
+		data = data[1:]
+		switch tag {
+		case tagNull:
+			v.SetNull(row)
+			continue
+		case tagWide, tagWideNegative:
+			v.Wides[row] = decimal.Int128{Hi: int64(binary.BigEndian.Uint64(data)), Lo: binary.BigEndian.Uint64(data[8:])}
+			data = data[16:]
+			continue
+		}
+		sign := (int64(tag) - tagZero) >> 63
+		size := uint((int64(tag) - tagZero) ^ sign)
+		n := int64((binary.BigEndian.Uint64(data)^uint64(sign))>>(64-8*size)) ^ sign
+		data = data[size:]
+		switch v.Storage {
+		case vector.Int:
+			if v.Type.Kind == model.DBDate {
+				n *= chrono.Day
+			}
+			v.Ints[row] = n
+		case vector.Wide:
+			v.Wides[row] = decimal.FromInt64(n)
+		case vector.Spanned:
+			v.SetBytes(row, data[:n])
+			data = data[n:]
+		default:
+			v.Floats[row] = math.Float64frombits(uint64(flipIfNegative(n)))
+		}
+	}
+}

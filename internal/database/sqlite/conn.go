@@ -1,0 +1,194 @@
+package sqlite
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/libc"
+	"modernc.org/libc/sys/types"
+	_ "modernc.org/sqlite" // its init applies the library's platform fixes
+	lib "modernc.org/sqlite/lib"
+)
+
+// lockWaitMilliseconds is how long a connection waits for another program to let go of the file.
+const lockWaitMilliseconds = 5000
+
+// conn is a connection through SQLite's own interface. Going through database/sql would box every
+// value, and that cost would then be measured as the database's.
+type conn struct {
+	tls    *libc.TLS
+	handle uintptr
+	path   string
+}
+
+func openConn(path string, flags int32) (*conn, error) {
+	// An absolute path cannot be mistaken for a URI or for ":memory:".
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &conn{tls: libc.NewTLS(), path: path}
+	var name cBuffer
+	defer name.free(c.tls)
+	out := c.tls.Alloc(pointerBytes)
+	code := lib.Xsqlite3_open_v2(c.tls, name.setString(c.tls, absolute), out, flags|lib.SQLITE_OPEN_NOMUTEX, 0)
+	c.handle = pointerAt(out)
+	c.tls.Free(pointerBytes)
+	if code != lib.SQLITE_OK {
+		err := c.failure()
+		lib.Xsqlite3_close_v2(c.tls, c.handle)
+		return nil, err
+	}
+	lib.Xsqlite3_busy_timeout(c.tls, c.handle, lockWaitMilliseconds)
+	// Left on, this reads a quoted name that no column has as a string.
+	arguments := libc.NewVaList(int32(0), uintptr(0))
+	defer libc.Xfree(c.tls, arguments)
+	lib.Xsqlite3_db_config(c.tls, c.handle, lib.SQLITE_DBCONFIG_DQS_DML, arguments)
+	return c, nil
+}
+
+func (c *conn) close() {
+	lib.Xsqlite3_close_v2(c.tls, c.handle)
+	c.tls.Close()
+}
+
+// failure returns the connection's last error.
+func (c *conn) failure() error {
+	return fmt.Errorf("%s: %s", c.path, libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.handle)))
+}
+
+func (c *conn) inTransaction() bool { return lib.Xsqlite3_get_autocommit(c.tls, c.handle) == 0 }
+
+// exec runs statements, and discards any rows.
+func (c *conn) exec(sql string) error {
+	var text cBuffer
+	defer text.free(c.tls)
+	if lib.Xsqlite3_exec(c.tls, c.handle, text.setString(c.tls, sql), 0, 0, 0) != lib.SQLITE_OK {
+		return c.failure()
+	}
+	return nil
+}
+
+// query returns the rows of a statement as text.
+func (c *conn) query(sql string) (rows [][]string, err error) {
+	s, err := c.prepare(sql)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	for {
+		if more, err := s.step(); !more {
+			return rows, err
+		}
+		row := make([]string, lib.Xsqlite3_column_count(c.tls, s.handle))
+		for i := range row {
+			row[i] = libc.GoString(lib.Xsqlite3_column_text(c.tls, s.handle, int32(i)))
+		}
+		rows = append(rows, row)
+	}
+}
+
+// interruptible runs work, and stops its statement if ctx ends.
+func (c *conn) interruptible(ctx context.Context, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		tls := libc.NewTLS()
+		lib.Xsqlite3_interrupt(tls, c.handle)
+		tls.Close()
+		close(interrupted)
+	})
+	err := work()
+	if !stop() {
+		if <-interrupted; err != nil {
+			return ctx.Err()
+		}
+	}
+	return err
+}
+
+// statement is a prepared statement.
+type statement struct {
+	*conn
+	handle uintptr
+	// parameters holds the text bound to each, which SQLite reads until the next binding.
+	parameters []cBuffer
+	text       []byte
+}
+
+func (c *conn) prepare(sql string) (*statement, error) {
+	var text cBuffer
+	defer text.free(c.tls)
+	out := c.tls.Alloc(2 * pointerBytes)
+	defer c.tls.Free(2 * pointerBytes)
+	if lib.Xsqlite3_prepare_v2(c.tls, c.handle, text.setString(c.tls, sql), -1, out, out+pointerBytes) != lib.SQLITE_OK {
+		return nil, c.failure()
+	}
+	s := &statement{conn: c, handle: pointerAt(out)}
+	if rest := libc.GoString(pointerAt(out + pointerBytes)); s.handle == 0 || strings.TrimSpace(rest) != "" {
+		s.close()
+		return nil, errors.New("a query must be exactly one statement")
+	}
+	s.parameters = make([]cBuffer, lib.Xsqlite3_bind_parameter_count(c.tls, s.handle))
+	return s, nil
+}
+
+// step runs the statement to its next row. After the last, or an error, it is ready to run again.
+func (s *statement) step() (hasRow bool, err error) {
+	switch lib.Xsqlite3_step(s.tls, s.handle) {
+	case lib.SQLITE_ROW:
+		return true, nil
+	case lib.SQLITE_DONE:
+	default:
+		err = s.failure()
+	}
+	s.reset()
+	return false, err
+}
+
+func (s *statement) reset() { lib.Xsqlite3_reset(s.tls, s.handle) }
+
+func (s *statement) close() {
+	lib.Xsqlite3_finalize(s.tls, s.handle)
+	for i := range s.parameters {
+		s.parameters[i].free(s.tls)
+	}
+}
+
+// pointerBytes holds on the 64-bit systems that ssistune is built for.
+const pointerBytes = 8
+
+func pointerAt(address uintptr) uintptr {
+	return uintptr(binary.NativeEndian.Uint64(libc.GoBytes(address, pointerBytes)))
+}
+
+// cBuffer is memory outside Go's heap, which SQLite may keep a pointer to.
+type cBuffer struct {
+	address uintptr
+	bytes   []byte
+}
+
+// set copies value into the buffer, with a NUL after it.
+func (b *cBuffer) set(tls *libc.TLS, value []byte) uintptr {
+	if len(value) >= len(b.bytes) {
+		size := max(2*len(value), 64)
+		b.free(tls)
+		b.address = libc.Xmalloc(tls, types.Size_t(size))
+		b.bytes = libc.GoBytes(b.address, size)
+	}
+	b.bytes[copy(b.bytes, value)] = 0
+	return b.address
+}
+
+func (b *cBuffer) setString(tls *libc.TLS, value string) uintptr { return b.set(tls, []byte(value)) }
+
+func (b *cBuffer) free(tls *libc.TLS) {
+	libc.Xfree(tls, b.address)
+	*b = cBuffer{}
+}

@@ -1,0 +1,171 @@
+package sqlite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+type loader struct {
+	db     *Database
+	target database.Target
+	insert *statement
+	// asText says for each column whether it keeps text as text.
+	asText []bool
+	// dropped holds the name and the definition of each index to build again.
+	dropped  [][]string
+	rows     int64
+	finished bool
+}
+
+// Load implements database.Database.
+func (d *Database) Load(ctx context.Context, target database.Target) (database.Loader, error) {
+	l := &loader{db: d, target: target}
+	if err := d.write(ctx, l.open); err != nil {
+		if l.insert != nil {
+			_ = l.Close()
+		}
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *loader) open(c *conn) error {
+	table := l.target.Table
+	describe := "SELECT name, type FROM pragma_table_info(" + quoteString(table.Name) + ")"
+	columns, err := c.query(describe)
+	if err == nil && len(columns) == 0 {
+		if err = c.exec(createText(table)); err == nil {
+			columns, err = c.query(describe)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range l.target.Columns {
+		i := slices.IndexFunc(columns, func(column []string) bool { return strings.EqualFold(column[0], name) })
+		if i < 0 {
+			return fmt.Errorf("%s: table %s has no column %q", c.path, table.Name, name)
+		}
+		l.asText = append(l.asText, keepsText(columns[i][1]))
+	}
+	l.insert, err = c.prepare(fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", quoteName(table.Name),
+		quoteNames(l.target.Columns, "", ", "), strings.TrimSuffix(strings.Repeat("?,", len(l.asText)), ",")))
+	if err == nil && l.target.RebuildIndexes {
+		err = l.dropIndexes(c)
+	}
+	return err
+}
+
+func createText(table model.Table) string {
+	columns := make([]string, len(table.Columns))
+	for i, column := range table.Columns {
+		columns[i] = quoteName(column.Name) + " " + declaration(column.Type)
+	}
+	text := fmt.Sprintf("SAVEPOINT new_table; CREATE TABLE %s (%s);", quoteName(table.Name), strings.Join(columns, ", "))
+	for _, index := range table.Indexes {
+		kind := "INDEX"
+		if index.Unique {
+			kind = "UNIQUE INDEX"
+		}
+		text += fmt.Sprintf("CREATE %s %s ON %s (%s);", kind, quoteName(index.Name), quoteName(table.Name), quoteNames(index.Columns, "", ", "))
+	}
+	return text + "RELEASE new_table"
+}
+
+// dropIndexes works inside the first batch, so a load with one commit is never without its indexes.
+func (l *loader) dropIndexes(c *conn) (err error) {
+	if err := begin(c); err != nil {
+		return err
+	}
+	l.dropped, err = c.query(`SELECT name, sql FROM pragma_index_list(` + quoteString(l.target.Table.Name) +
+		`) JOIN sqlite_schema USING (name) WHERE type = 'index' AND NOT "unique"`)
+	for i := 0; err == nil && i < len(l.dropped); i++ {
+		err = c.exec("DROP INDEX " + quoteName(l.dropped[i][0]))
+	}
+	return err
+}
+
+func (l *loader) restoreIndexes(c *conn) error {
+	for _, index := range l.dropped {
+		found, err := c.query("SELECT 1 FROM sqlite_schema WHERE type = 'index' AND name = " + quoteString(index[0]))
+		if err == nil && len(found) == 0 {
+			err = c.exec(index[1])
+		}
+		if err != nil {
+			return fmt.Errorf("cannot build an index again (%s): %w", index[1], err)
+		}
+	}
+	return nil
+}
+
+func begin(c *conn) error {
+	if c.inTransaction() {
+		return nil
+	}
+	return c.exec("BEGIN IMMEDIATE")
+}
+
+func end(c *conn, how string) error {
+	if !c.inTransaction() {
+		return nil
+	}
+	return c.exec(how)
+}
+
+func (l *loader) Insert(ctx context.Context, columns []*vector.Vector, rows vector.Rows) error {
+	// Looking at the context between rows is enough, and cheaper than arming an interrupt.
+	const rowsBetweenChecks = 1024
+	return l.db.write(context.WithoutCancel(ctx), func(c *conn) error {
+		err := begin(c)
+		for i := 0; err == nil && i < len(rows); i++ {
+			if err = l.insertRow(columns, int(rows[i])); err == nil && i%rowsBetweenChecks == 0 {
+				err = ctx.Err()
+			}
+		}
+		return err
+	})
+}
+
+func (l *loader) insertRow(columns []*vector.Vector, row int) error {
+	l.rows++
+	for i, v := range columns {
+		if err := l.insert.bind(i, v, row, l.asText[i]); err != nil {
+			return fmt.Errorf("%s: table %s, row %d, column %s: %w", l.db.path, l.target.Table.Name, l.rows, l.target.Columns[i], err)
+		}
+	}
+	if _, err := l.insert.step(); err != nil {
+		return fmt.Errorf("%w (table %s, row %d)", err, l.target.Table.Name, l.rows)
+	}
+	return nil
+}
+
+func (l *loader) Commit() error {
+	return l.db.write(context.Background(), func(c *conn) error { return end(c, "COMMIT") })
+}
+
+func (l *loader) Finish(ctx context.Context) error {
+	err := l.db.write(ctx, l.restoreIndexes)
+	if err == nil {
+		err = l.Commit()
+	}
+	l.finished = err == nil
+	return err
+}
+
+func (l *loader) Close() error {
+	return l.db.write(context.Background(), func(c *conn) error {
+		if l.insert.close(); l.finished {
+			return nil
+		}
+		if err := end(c, "ROLLBACK"); err != nil {
+			return err
+		}
+		return l.restoreIndexes(c)
+	})
+}

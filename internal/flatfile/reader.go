@@ -1,0 +1,181 @@
+// Package flatfile reads and writes delimited text.
+//
+// Reading has a serial part that does as little as it can: a Reader only cuts the file into blocks of
+// whole rows. Any number of Parsers then turn blocks into vectors at once, and leave text where it lies.
+package flatfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+const (
+	// MaxRowBytes stops a stray quote from pulling a whole file into memory.
+	MaxRowBytes = 64 * units.MB
+	// maxBlockBytes leaves room for one more row, and for unescaped copies, below vector.MaxData.
+	maxBlockBytes = 900 * units.MB
+	// readBytes keeps what was just read in the processor's cache while its rows are counted.
+	readBytes = 128 * units.KB
+	// countBytes is the stretch in which row ends are counted at once.
+	countBytes = 8 * units.KB
+)
+
+// Block is some whole rows of a file, as UTF-8.
+type Block struct {
+	Data []byte
+	// Rows includes those that a Splitter will pass over as empty.
+	Rows int
+	// Line is the number of the first line, from 1.
+	Line int
+}
+
+// Reader cuts a file into blocks.
+type Reader struct {
+	dialect
+	text io.ReadCloser
+	// ahead was read beyond the last block.
+	ahead []byte
+	line  int
+	atEnd bool
+	marks []uint32
+}
+
+// Open starts reading a file at its first row of data.
+func Open(layout *model.FlatFile) (*Reader, error) {
+	d, err := newDialect(layout)
+	if err != nil {
+		return nil, err
+	}
+	text, err := OpenText(layout.Path, layout.CodePage)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{dialect: d, text: text, line: 1}
+	if err := r.skipHead(); err != nil && !errors.Is(err, io.EOF) {
+		return nil, errors.Join(err, text.Close())
+	}
+	return r, nil
+}
+
+func (r *Reader) skipHead() error {
+	var skipped Block
+	// A title is not a row, and may hold a lone quote.
+	r.quote = r.rowEnd
+	for range r.SkipLines {
+		if err := r.Next(&skipped, 1); err != nil {
+			return err
+		}
+	}
+	if r.dialect, _ = newDialect(r.FlatFile); r.Header {
+		return r.Next(&skipped, 1)
+	}
+	return nil
+}
+
+// Close closes the file.
+func (r *Reader) Close() error { return r.text.Close() }
+
+// AtEnd reports whether Next would find no more rows.
+func (r *Reader) AtEnd() (bool, error) {
+	var err error
+	if len(r.ahead) == 0 && !r.atEnd {
+		r.ahead, err = r.read(r.ahead)
+	}
+	return len(r.ahead) == 0, err
+}
+
+// Next fills b with the next rows, as many as asked for while the file lasts, and reuses b's memory.
+// After the last row it returns io.EOF.
+func (r *Reader) Next(b *Block, rows int) error {
+	c := cut{dialect: &r.dialect, wanted: rows, lastQuote: -2}
+	data := append(b.Data[:0], r.ahead...)
+	for {
+		for c.rows < c.wanted && c.scanned < len(data) {
+			r.marks = c.advance(data, r.marks)
+		}
+		if c.rows == c.wanted || c.end > maxBlockBytes || r.atEnd && c.end == len(data) {
+			break
+		}
+		if len(data)-c.end > MaxRowBytes || r.atEnd && c.quoted {
+			return c.unfinishedRow(data, r.line)
+		}
+		var err error
+		if r.atEnd {
+			data = append(data, r.rowEnd)
+		} else if data, err = r.read(data); err != nil {
+			return err
+		}
+	}
+	r.ahead = append(r.ahead[:0], data[c.end:]...)
+	*b = Block{Data: data[:c.end], Rows: c.rows, Line: r.line}
+	if r.line += c.rows + c.quotedLines; c.rows == 0 {
+		return io.EOF
+	}
+	return nil
+}
+
+func (r *Reader) read(data []byte) ([]byte, error) {
+	data = slices.Grow(data, readBytes)
+	n, err := io.ReadFull(r.text, data[len(data):len(data)+readBytes])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		r.atEnd, err = true, nil
+	}
+	return data[:len(data)+n], err
+}
+
+// cut looks for the end of the last row of a block.
+type cut struct {
+	*dialect
+	wanted int
+	// rows were found before end, in the text up to scanned.
+	rows, end, scanned int
+	quoted             bool
+	lastQuote          int
+	quotedLines        int
+}
+
+// advance scans one more stretch, with marks as its work space.
+func (c *cut) advance(data []byte, marks []uint32) []uint32 {
+	start := c.scanned
+	c.scanned = min(start+countBytes, len(data))
+	stretch := data[start:c.scanned]
+	if !c.quoted && (c.quote == c.rowEnd || bytes.IndexByte(stretch, c.quote) < 0) {
+		if n := bytes.Count(stretch, []byte{c.rowEnd}); c.rows+n < c.wanted {
+			if c.rows += n; n > 0 {
+				c.end = start + bytes.LastIndexByte(stretch, c.rowEnd) + 1
+			}
+			return marks
+		}
+	}
+	marks = findMarks(marks[:0], stretch, uint32(start), c.rowEnd, c.quote, c.quote)
+	for _, mark := range marks {
+		switch at := int(mark); {
+		case data[at] != c.rowEnd:
+			// A quote opens a field only at its start; right after a closing one, it is a doubled quote.
+			if c.quoted || at == c.end || at == c.lastQuote+1 || c.endsWithDelimiter(data[:at]) {
+				c.quoted, c.lastQuote = !c.quoted, at
+			}
+		case c.quoted:
+			c.quotedLines++
+		default:
+			if c.rows, c.end = c.rows+1, at+1; c.rows == c.wanted {
+				return marks
+			}
+		}
+	}
+	return marks
+}
+
+func (c *cut) unfinishedRow(data []byte, firstLine int) error {
+	cause := fmt.Errorf("the row is longer than the limit of %s", units.Bytes(MaxRowBytes))
+	if c.quoted {
+		cause = errUnclosedQuote
+	}
+	return &Error{Path: c.Path, Line: firstLine + bytes.Count(data[:c.end], []byte{c.rowEnd}), Err: cause}
+}

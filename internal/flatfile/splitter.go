@@ -1,0 +1,180 @@
+package flatfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/units"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// windowBytes is how much of a block is split at once: small enough that its text and fields stay
+// in the processor's cache while one column after another is converted.
+const windowBytes = 32 * units.KB
+
+// Splitter finds the fields of a block, a window of rows at a time.
+type Splitter struct {
+	dialect
+	block *Block
+	// The block's own text ends at textEnd. After it come copies of fields without their doubled quotes.
+	next, textEnd int
+	marks         []uint32
+
+	// fields holds those of the window, row after row, and rows the text of each row.
+	fields, rows []vector.Span
+	column       []vector.Span
+}
+
+// NewSplitter returns a splitter for blocks of a file.
+func NewSplitter(layout *model.FlatFile) (*Splitter, error) {
+	d, err := newDialect(layout)
+	return &Splitter{dialect: d}, err
+}
+
+// Start moves to a new block.
+func (s *Splitter) Start(b *Block) { s.block, s.next, s.textEnd = b, 0, len(b.Data) }
+
+// Next splits more rows, and returns how many: none at the end of the block. With an error, it still
+// returns the rows before the one at fault.
+func (s *Splitter) Next() (int, error) {
+	s.fields, s.rows = s.fields[:0], s.rows[:0]
+	for size := windowBytes; len(s.rows) == 0 && s.next < s.textEnd; size *= 2 {
+		start, end := s.next, min(s.next+size, s.textEnd)
+		s.marks = findMarks(s.marks[:0], s.block.Data[start:end], uint32(start), s.separator, s.rowEnd, s.quote)
+		if err := s.walk(); err != nil {
+			return len(s.rows), err
+		}
+		if end == s.textEnd && s.next < end {
+			return len(s.rows), s.rowError(errUnclosedQuote)
+		}
+	}
+	return len(s.rows), nil
+}
+
+// Column returns one field of each row of the window, valid until the next call.
+func (s *Splitter) Column(index int) []vector.Span {
+	s.column = slices.Grow(s.column[:0], len(s.rows))[:len(s.rows)]
+	column, fields, width := s.column, s.fields, len(s.Columns)
+	for row := range column {
+		column[row] = fields[row*width+index]
+	}
+	return column
+}
+
+// Row returns the text of a row of the window, without its delimiter.
+func (s *Splitter) Row(row int) vector.Span { return s.rows[row] }
+
+// Line returns the number of the line on which a position in the block lies.
+func (s *Splitter) Line(position uint32) int {
+	return s.block.Line + bytes.Count(s.block.Data[:position], []byte{s.rowEnd})
+}
+
+// walk turns marks into fields. It leaves a last row that is not whole for the next window.
+func (s *Splitter) walk() error {
+	data, marks, fields := s.block.Data, s.marks, s.fields
+	separator, width := s.separator, uint32(len(s.Delimiter))
+	start := uint32(s.next)
+	// A quoted field is added at its closing quote, and not again at the delimiter that follows.
+	closed := false
+	for i := 0; i < len(marks); i++ {
+		at := marks[i]
+		switch char := data[at]; {
+		case char == separator && (width == 1 || at >= start && s.startsWithDelimiter(data[at:])):
+			if !closed {
+				fields = append(fields, vector.Span{Start: start, End: at})
+			}
+			start, closed = at+width, false
+		case char == s.rowEnd:
+			end := at
+			if end > start && data[end-1] == '\r' {
+				end--
+			}
+			if !closed {
+				fields = append(fields, vector.Span{Start: start, End: end})
+			}
+			s.fields = fields
+			if err := s.endRow(end); err != nil {
+				return err
+			}
+			fields, start, closed, s.next = s.fields, at+1, false, int(at+1)
+		case char == s.quote && at == start:
+			field, last, err := s.quotedField(i)
+			if err != nil || last == len(marks) {
+				return err
+			}
+			fields, closed, i = append(fields, field), true, last
+		}
+	}
+	return nil
+}
+
+// quotedField reads the field that a mark opens, and returns the mark that closes it, or the number of marks.
+func (s *Splitter) quotedField(opening int) (field vector.Span, closing int, err error) {
+	data, doubled := s.block.Data, false
+	for closing = opening + 1; closing < len(s.marks); closing++ {
+		at := s.marks[closing]
+		if data[at] != s.quote {
+			continue
+		}
+		rest := data[at+1 : s.textEnd]
+		if rest[0] == s.quote {
+			doubled, closing = true, closing+1
+			continue
+		}
+		if rest[0] != s.rowEnd && !s.startsWithDelimiter(rest) && !bytes.HasPrefix(rest, []byte("\r\n")) {
+			return field, closing, s.rowError(errors.New("a quoted field holds a quote that is not doubled"))
+		}
+		if field = (vector.Span{Start: s.marks[opening] + 1, End: at}); doubled {
+			field = s.undouble(field)
+		}
+		return field, closing, nil
+	}
+	return field, len(s.marks), nil
+}
+
+func (s *Splitter) undouble(field vector.Span) vector.Span {
+	data := s.block.Data
+	start := uint32(len(data))
+	for i := field.Start; i < field.End; i++ {
+		if data = append(data, data[i]); data[i] == s.quote {
+			i++
+		}
+	}
+	s.block.Data = data
+	return vector.Span{Start: start, End: uint32(len(data))}
+}
+
+// endRow checks the fields of the row that ends at a position, and keeps or drops it.
+func (s *Splitter) endRow(end uint32) error {
+	first, want := len(s.rows)*len(s.Columns), len(s.Columns)
+	fields := s.fields[first:]
+	switch {
+	case (len(fields) == 1 || s.SkipEmptyRows) && s.allBlank(fields):
+		s.fields = s.fields[:first]
+		return nil
+	// Empty fields past the last column lose nothing: some programs end every field with a delimiter.
+	case len(fields) < want || len(fields) > want && !s.allBlank(fields[want:]):
+		return s.rowError(fmt.Errorf("the row has %s where %d are expected", units.Plural(int64(len(fields)), "field"), want))
+	}
+	s.fields = s.fields[:first+want]
+	s.rows = append(s.rows, vector.Span{Start: uint32(s.next), End: end})
+	return nil
+}
+
+func (s *Splitter) allBlank(fields []vector.Span) bool {
+	for _, field := range fields {
+		for _, char := range s.block.Data[field.Start:field.End] {
+			if char != ' ' && char != '\t' {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *Splitter) rowError(cause error) error {
+	return &Error{Path: s.Path, Line: s.Line(uint32(s.next)), Err: cause}
+}

@@ -1,0 +1,152 @@
+package model
+
+import "slices"
+
+// DataFlow is a graph of components, with the settings of its Data Flow task.
+type DataFlow struct {
+	Settings
+	Components []Component
+	Paths      []Path
+}
+
+// Settings are the tuning properties of a Data Flow task, under their SSIS names.
+type Settings struct {
+	DefaultBufferSize    int
+	DefaultBufferMaxRows int
+	AutoAdjustBufferSize bool
+	EngineThreads        int
+	RunInOptimizedMode   bool
+}
+
+// DefaultSettings returns what SSIS gives a new Data Flow task.
+func DefaultSettings() Settings {
+	return Settings{DefaultBufferSize: 10 << 20, DefaultBufferMaxRows: 10_000, EngineThreads: 10, RunInOptimizedMode: true}
+}
+
+// Path leads from an output to an input.
+type Path struct{ From, To RefID }
+
+// Component is a source, a transformation or a destination.
+type Component struct {
+	RefID   RefID
+	Name    string
+	Spec    Spec
+	Inputs  []Input
+	Outputs []Output
+}
+
+// Input receives rows. It lists only the columns that the component needs whatever it puts out.
+type Input struct {
+	RefID   RefID
+	Name    string
+	Columns []InputColumn
+}
+
+// InputColumn cites a column from upstream.
+type InputColumn struct {
+	Lineage LineageID
+	// External names the file or table column that it is written to or joined with.
+	External string
+	// SortKey is its position among a Sort's keys, from 1, and negative for descending order.
+	SortKey int
+}
+
+// Output sends rows on.
+type Output struct {
+	RefID RefID
+	Name  string
+	// SynchronousInput names the input whose buffers it passes on, with Columns added. An output
+	// without one is asynchronous: it fills buffers of its own, and starts an execution tree.
+	SynchronousInput RefID
+	Role             Role
+	// Condition is the expression that selects rows for an output of a Conditional Split.
+	Condition string
+	// Dispositions apply to failures of a whole row: of Condition, or of a Lookup to find a match.
+	Dispositions
+	Columns []Column
+}
+
+// Role says which rows take an output.
+type Role uint8
+
+const (
+	// Main takes the rows that the component handled.
+	Main Role = iota
+	// Unmatched takes those that met no condition of a split, or no reference row of a Lookup.
+	Unmatched
+	// Errors takes the rows that were redirected.
+	Errors
+)
+
+// The names of the columns that an error output adds.
+const (
+	ErrorCodeColumn   = "ErrorCode"
+	ErrorColumnColumn = "ErrorColumn"
+	ErrorRowColumn    = "Flat File Source Error Output Column"
+)
+
+// LineageID identifies a column from the output that defines it to the end of its execution tree.
+type LineageID string
+
+// Column is defined by an output. One that repeats a lineage id from upstream replaces that column.
+type Column struct {
+	Lineage LineageID
+	Name    string
+	Type    Type
+	// From lists the columns that its value is made from.
+	From []LineageID
+	// External names the file or table column that it is read from.
+	External    string
+	Expression  string
+	Aggregation Aggregation
+	FastParse   bool
+	Dispositions
+}
+
+// Dispositions say what becomes of a row with a bad value, and of one with a value too long.
+type Dispositions struct{ OnError, OnTruncation Disposition }
+
+// Disposition is one way to handle such a row.
+type Disposition uint8
+
+// The dispositions. An ignored error gives NULL, an ignored truncation the shortened value.
+const (
+	FailComponent Disposition = iota
+	RedirectRow
+	IgnoreFailure
+)
+
+// Redirects reports whether some failure sends rows to the error output.
+func (d Dispositions) Redirects() bool {
+	return d.OnError == RedirectRow || d.OnTruncation == RedirectRow
+}
+
+// Aggregation is what an Aggregate computes for an output column.
+type Aggregation uint8
+
+// The aggregations, numbered as in package files.
+const (
+	GroupBy Aggregation = iota
+	Count
+	CountAll
+	CountDistinct
+	Sum
+	Average
+	Minimum
+	Maximum
+)
+
+func (f *DataFlow) clone() *DataFlow {
+	clone := &DataFlow{f.Settings, slices.Clone(f.Components), slices.Clone(f.Paths)}
+	for i := range clone.Components {
+		c := &clone.Components[i]
+		c.Inputs, c.Outputs = slices.Clone(c.Inputs), slices.Clone(c.Outputs)
+		for j := range c.Inputs {
+			c.Inputs[j].Columns = slices.Clone(c.Inputs[j].Columns)
+		}
+		for j := range c.Outputs {
+			c.Outputs[j].Columns = slices.Clone(c.Outputs[j].Columns)
+		}
+	}
+	return clone
+}

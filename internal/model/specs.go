@@ -1,0 +1,172 @@
+package model
+
+import "math"
+
+// Spec says what kind of component something is, and holds the properties of that kind.
+type Spec interface {
+	// Class returns the designer's name for the kind, and its place in a flow.
+	Class() (name string, stage Stage)
+}
+
+// Stage is one of the three parts of a data flow.
+type Stage uint8
+
+// The stages, in the order that rows pass them.
+const (
+	Source Stage = iota
+	Transformation
+	Destination
+)
+
+func (s Stage) String() string { return [...]string{"source", "transformation", "destination"}[s] }
+
+// Stage returns the component's place in a flow.
+func (c *Component) Stage() Stage {
+	_, stage := c.Spec.Class()
+	return stage
+}
+
+// FlatFileSource reads a file.
+type FlatFileSource struct {
+	Connection string
+	// RetainNulls makes an empty field NULL, rather than an empty string or zero.
+	RetainNulls bool
+	// MaxRows, if positive, ends the source early.
+	MaxRows int64
+}
+
+// FlatFileDestination replaces a file.
+type FlatFileDestination struct{ Connection string }
+
+// Query is what a source or a Lookup reads: SQL if that is set, and otherwise Table.
+type Query struct {
+	Connection string
+	Table      string
+	SQL        string
+	// Narrowed selects only the columns that the component lists, where the designer selects all.
+	Narrowed bool
+}
+
+// DatabaseSource reads a table or a query.
+type DatabaseSource struct {
+	Query
+	// MaxRows, if positive, ends the source early.
+	MaxRows int64
+}
+
+// CommitAtEnd is the designer's default commit size. Like 0, it means one commit after the last row.
+const CommitAtEnd = math.MaxInt32
+
+// DatabaseDestination appends to a table.
+type DatabaseDestination struct {
+	Connection string
+	Table      Table
+	// FastLoad sends rows in batches. Without it, each row is a statement and a commit of its own.
+	FastLoad bool
+	// MaxInsertCommitSize caps a batch of a fast load. A batch also ends with its buffer.
+	MaxInsertCommitSize int
+	// RebuildIndexes drops the indexes that enforce nothing, and builds them again after the load.
+	RebuildIndexes bool
+}
+
+// Table is what a package knows of a table: enough to create it where it is missing.
+type Table struct {
+	Name    string
+	Columns []TableColumn
+	Indexes []Index
+}
+
+// TableColumn is a column of a table or a file.
+type TableColumn struct {
+	Name string
+	Type Type
+}
+
+// Index is an index on a table.
+type Index struct {
+	Name    string
+	Columns []string
+	Unique  bool
+}
+
+// Discard is a destination that drops its rows. The columns it lists still count as used.
+type Discard struct{}
+
+// DerivedColumn adds or replaces columns by their expressions.
+type DerivedColumn struct{}
+
+// DataConversion adds converted copies of columns.
+type DataConversion struct{}
+
+// ConditionalSplit sends each row to the first output whose condition it meets.
+type ConditionalSplit struct{}
+
+// Lookup adds columns from the first reference row with the same keys. A row without one takes the
+// Unmatched output if there is one, and is otherwise an error of the Main output.
+type Lookup struct {
+	// Query's connection may be a flat file, if the cache is full.
+	Query
+	// Reference lists the columns of the table, query or file.
+	Reference []TableColumn
+	Cache     CacheMode
+	// PartialCacheBytes limits a partial cache.
+	PartialCacheBytes int64
+}
+
+// CacheMode says when a Lookup reads its reference rows.
+type CacheMode uint8
+
+// The cache modes, numbered as in package files.
+const (
+	FullCache CacheMode = iota
+	PartialCache
+	NoCache
+)
+
+// Aggregate groups rows.
+type Aggregate struct{}
+
+// Sort orders rows.
+type Sort struct {
+	// EliminateDuplicates keeps the first row for each key.
+	EliminateDuplicates bool
+}
+
+// RowCount stores the number of rows that passed in a variable, once its data flow has ended.
+type RowCount struct{ Variable string }
+
+// Class implements Spec.
+func (FlatFileSource) Class() (string, Stage) { return "Flat File Source", Source }
+
+// Class implements Spec.
+func (DatabaseSource) Class() (string, Stage) { return "Database Source", Source }
+
+// Class implements Spec.
+func (DerivedColumn) Class() (string, Stage) { return "Derived Column", Transformation }
+
+// Class implements Spec.
+func (DataConversion) Class() (string, Stage) { return "Data Conversion", Transformation }
+
+// Class implements Spec.
+func (ConditionalSplit) Class() (string, Stage) { return "Conditional Split", Transformation }
+
+// Class implements Spec.
+func (Lookup) Class() (string, Stage) { return "Lookup", Transformation }
+
+// Class implements Spec.
+func (Aggregate) Class() (string, Stage) { return "Aggregate", Transformation }
+
+// Class implements Spec.
+func (Sort) Class() (string, Stage) { return "Sort", Transformation }
+
+// Class implements Spec.
+func (RowCount) Class() (string, Stage) { return "Row Count", Transformation }
+
+// Class implements Spec.
+func (FlatFileDestination) Class() (string, Stage) { return "Flat File Destination", Destination }
+
+// Class implements Spec.
+func (DatabaseDestination) Class() (string, Stage) { return "Database Destination", Destination }
+
+// Class implements Spec.
+func (Discard) Class() (string, Stage) { return "Discard", Destination }

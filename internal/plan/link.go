@@ -1,0 +1,64 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+// link resolves the paths of a flow, and returns its components with each after all that feed it.
+func link(flow *model.DataFlow) ([]*Node, error) {
+	var nodes []*Node
+	inputs, outputs := map[model.RefID]*Input{}, map[model.RefID]*Output{}
+	for i := range flow.Components {
+		node := &Node{Component: &flow.Components[i]}
+		for j := range node.Component.Inputs {
+			in := &Input{Input: &node.Component.Inputs[j], Node: node}
+			node.Inputs, inputs[in.RefID] = append(node.Inputs, in), in
+		}
+		for j := range node.Component.Outputs {
+			out := &Output{Output: &node.Component.Outputs[j], Node: node}
+			node.Outputs, outputs[out.RefID] = append(node.Outputs, out), out
+		}
+		nodes = append(nodes, node)
+	}
+	for _, path := range flow.Paths {
+		from, to := outputs[path.From], inputs[path.To]
+		switch {
+		case from == nil || to == nil:
+			return nil, fmt.Errorf("the path from %s to %s has a loose end", path.From, path.To)
+		case from.To != nil || to.From != nil:
+			return nil, fmt.Errorf("the path from %s to %s shares an end with another", path.From, path.To)
+		}
+		from.To, to.From = to, from
+	}
+	return inFlowOrder(nodes)
+}
+
+func inFlowOrder(nodes []*Node) ([]*Node, error) {
+	var ordered []*Node
+	waiting := map[*Node]int{}
+	for _, node := range nodes {
+		if i := slices.IndexFunc(node.Inputs, func(in *Input) bool { return in.From == nil }); i >= 0 {
+			return nil, fmt.Errorf("%s: nothing is attached to its input %q", node.Name, node.Inputs[i].Name)
+		}
+		if waiting[node] = len(node.Inputs); len(node.Inputs) == 0 {
+			ordered = append(ordered, node)
+		}
+	}
+	for i := 0; i < len(ordered); i++ {
+		for _, out := range ordered[i].Outputs {
+			if out.To == nil {
+				continue
+			}
+			if waiting[out.To.Node]--; waiting[out.To.Node] == 0 {
+				ordered = append(ordered, out.To.Node)
+			}
+		}
+	}
+	if i := slices.IndexFunc(nodes, func(n *Node) bool { return waiting[n] > 0 }); i >= 0 {
+		return nil, fmt.Errorf("%s: the paths that lead to it form a cycle", nodes[i].Name)
+	}
+	return ordered, nil
+}

@@ -1,0 +1,64 @@
+package scratch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// File is written in scratch space beside its final name, which it gets only when it is whole.
+type File struct {
+	path string
+	dir  *Dir
+	file *os.File
+}
+
+// Create starts a file that will replace path, and makes its folder if need be.
+func Create(path string) (*File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	dir, err := New(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	f := &File{path: path, dir: dir}
+	if f.file, err = os.Create(dir.Path("partial")); err != nil {
+		return nil, errors.Join(f.failure(err), dir.Remove())
+	}
+	return f, nil
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.failure(err)
+}
+
+// Close gives the file its name if keep is set, and removes the scratch space in any case.
+func (f *File) Close(keep bool) error {
+	err := f.file.Close()
+	if keep && err == nil {
+		err = os.Rename(f.file.Name(), f.path)
+	}
+	return errors.Join(f.failure(err), f.dir.Remove())
+}
+
+func (f *File) failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", f.path, withoutPath(err))
+}
+
+// WriteFile replaces path with what write produces, or leaves it as it was.
+func WriteFile(path string, write func(io.Writer) error) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	err = write(f)
+	return cmp.Or(err, f.Close(err == nil))
+}

@@ -1,0 +1,83 @@
+// Package scratch gives out temporary space that does not outlive its job.
+//
+// Each folder is marked as ours and locked while its process lives. Whoever next asks for space in the
+// same place removes the marked folders that nobody holds, and nothing else.
+package scratch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	prefix   = "ssistune-scratch-"
+	lockName = ".lock"
+	// markName appears only once the lock is held, so a folder being set up is never taken for abandoned.
+	markName = ".made-by-ssistune"
+)
+
+// Dir is a scratch folder.
+type Dir struct {
+	path string
+	lock *flock.Flock
+}
+
+// New makes a scratch folder in parent, or with "" in the system's folder for temporary files.
+func New(parent string) (*Dir, error) {
+	if parent == "" {
+		parent = os.TempDir()
+	}
+	removeAbandoned(parent)
+	path, err := os.MkdirTemp(parent, prefix)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make scratch space in %s: %w", parent, withoutPath(err))
+	}
+	d := &Dir{path: path, lock: flock.New(filepath.Join(path, lockName))}
+	if err = d.lock.Lock(); err == nil {
+		err = os.WriteFile(d.Path(markName), nil, 0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot make scratch space in %s: %w", parent, withoutPath(err)), d.Remove())
+	}
+	return d, nil
+}
+
+// Path returns the path of a name in the folder.
+func (d *Dir) Path(name string) string { return filepath.Join(d.path, name) }
+
+// Remove deletes the folder with all that is in it.
+func (d *Dir) Remove() error {
+	// Windows does not delete a file that is open.
+	return errors.Join(d.lock.Close(), os.RemoveAll(d.path))
+}
+
+// removeAbandoned ignores its failures: they concern another job's leftovers, perhaps another user's.
+func removeAbandoned(parent string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), prefix) {
+			continue
+		}
+		d := Dir{path: filepath.Join(parent, entry.Name())}
+		if _, err := os.Stat(d.Path(markName)); err != nil {
+			continue
+		}
+		d.lock = flock.New(d.Path(lockName))
+		if abandoned, _ := d.lock.TryLock(); abandoned {
+			_ = d.Remove()
+		}
+	}
+}
+
+// withoutPath leaves out of an error the name of a scratch file, which would mean nothing to the user.
+func withoutPath(err error) error {
+	if cause := errors.Unwrap(err); cause != nil {
+		return cause
+	}
+	return err
+}
