@@ -68,9 +68,9 @@ func toFloat(e *expr, t model.Type) *expr {
 }
 
 func integerToFloat(c *call) {
-	xs, out, kind := c.args[0].ints(), c.out.Floats, c.out.Type.Kind
+	xs, out, kind := c.ints(0), c.out.Floats, c.out.Type.Kind
 	for _, row := range c.rows {
-		out[row] = narrowed(float64(xs.at(row)), kind)
+		out[row] = narrowed(float64(xs[row]), kind)
 	}
 }
 
@@ -79,14 +79,15 @@ func widened(e *expr) *expr {
 	if !e.kind().IsInteger() {
 		return e
 	}
-	signed := -bit(e.kind() != model.UI8)
-	return apply(shapeOf(e.typ).numeric(0), func(c *call) {
-		xs, out := c.args[0].ints(), c.out.Wides
-		for _, row := range c.rows {
-			x := xs.at(row)
-			out[row] = decimal.Int128{Lo: uint64(x), Hi: x >> 63 & signed}
-		}
-	}, e)
+	return apply(shapeOf(e.typ).numeric(0), widen, e)
+}
+
+func widen(c *call) {
+	xs, out, signed := c.ints(0), c.out.Wides, -bit(c.args[0].Type.Kind != model.UI8)
+	for _, row := range c.rows {
+		x := xs[row]
+		out[row] = decimal.Int128{Lo: uint64(x), Hi: x >> 63 & signed}
+	}
 }
 
 // toFixedPoint cuts off the digits that t has no room for after its point. That is no truncation.

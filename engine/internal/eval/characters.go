@@ -1,23 +1,13 @@
 package eval
 
-import (
-	"iter"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // Positions and lengths count characters. These helpers work on the UTF-8 in place, where those
 // of the standard library may copy it to a string.
 
-func characters(text []byte) iter.Seq[rune] {
-	return func(yield func(rune) bool) {
-		for len(text) > 0 {
-			r, size := utf8.DecodeRune(text)
-			if !yield(r) {
-				return
-			}
-			text = text[size:]
-		}
-	}
+func cutCharacter(text []byte) (first rune, rest []byte) {
+	first, size := utf8.DecodeRune(text)
+	return first, text[size:]
 }
 
 func countCharacters(text []byte) int {

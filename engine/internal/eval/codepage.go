@@ -29,7 +29,9 @@ func isASCII(text []byte) bool {
 // appendWithin puts a question mark for each character that page lacks, and says if there was none.
 func appendWithin(dst, text []byte, page *charmap.Charmap) (_ []byte, whole bool) {
 	whole = true
-	for r := range characters(text) {
+	for len(text) > 0 {
+		var r rune
+		r, text = cutCharacter(text)
 		if _, ok := page.EncodeRune(r); !ok {
 			r, whole = '?', false
 		}
@@ -46,7 +48,9 @@ func appendEncoded(dst, text []byte, t model.Type) []byte {
 	if page == nil && !isUTF16(t.Kind) {
 		return append(dst, text...)
 	}
-	for r := range characters(text) {
+	for len(text) > 0 {
+		var r rune
+		r, text = cutCharacter(text)
 		if page != nil {
 			b, _ := page.EncodeRune(r)
 			dst = append(dst, b)

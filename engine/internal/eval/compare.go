@@ -34,14 +34,14 @@ func comparison(operator syntax.Operator, x, y *expr) *expr {
 	case !ok || kind.IsBLOB():
 		return nil
 	case kind == model.UI8:
-		k = func(c *call) { compareAs[uint64](c, v, c.args[0].ints(), c.args[1].ints()) }
+		k = func(c *call) { compareAs[uint64](c, v, c.ints(0), c.ints(1)) }
 	case kind.IsInteger(), kind == model.Bool && !ordering:
 		k = v.compareInts
 	case kind.IsTemporal():
 		k, x, y = v.compareInts, inUTC(x), inUTC(y)
 	case kind.IsFloat():
 		x, y = toFloat(x, t), toFloat(y, t)
-		k = func(c *call) { compareAs[float64](c, v, c.args[0].floats(), c.args[1].floats()) }
+		k = func(c *call) { compareAs[float64](c, v, c.floats(0), c.floats(1)) }
 	case kind.IsFixedPoint():
 		scale := max(shapeOf(x.typ).scale, shapeOf(y.typ).scale)
 		k, x, y = v.compareWides, aligned(x, scale), aligned(y, scale)
@@ -55,20 +55,20 @@ func comparison(operator syntax.Operator, x, y *expr) *expr {
 	return apply(plain(model.Bool), k, x, y)
 }
 
-func compareAs[As, Stored int64 | uint64 | float64](c *call, v verdicts, xs, ys lane[Stored]) {
-	out := c.out.Ints
+func compareAs[As, Stored int64 | uint64 | float64](c *call, v verdicts, xs, ys []Stored) {
+	xs, ys, out := evenly(xs, ys, c.out.Ints)
 	for _, row := range c.rows {
-		x, y := As(xs.at(row)), As(ys.at(row))
+		x, y := As(xs[row]), As(ys[row])
 		out[row] = v.given(x >= y, x > y)
 	}
 }
 
-func (v verdicts) compareInts(c *call) { compareAs[int64](c, v, c.args[0].ints(), c.args[1].ints()) }
+func (v verdicts) compareInts(c *call) { compareAs[int64](c, v, c.ints(0), c.ints(1)) }
 
 func (v verdicts) compareWides(c *call) {
-	xs, ys, out := c.args[0].wides(), c.args[1].wides(), c.out.Ints
+	xs, ys, out := evenly(c.wides(0), c.wides(1), c.out.Ints)
 	for _, row := range c.rows {
-		x, y := xs.at(row), ys.at(row)
+		x, y := xs[row], ys[row]
 		out[row] = v.given(!below(x, y), below(y, x))
 	}
 }

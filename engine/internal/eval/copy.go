@@ -6,26 +6,28 @@ import "github.com/ssistune/ssistune/internal/vector"
 func (t target) copy(from operand, rows vector.Rows) {
 	switch t.out.Storage {
 	case vector.Int:
-		copyValues(t, t.out.Ints, from, from.ints(), rows)
+		copyValues(t, t.out.Ints, from, from.Ints, rows)
 	case vector.Float:
-		copyValues(t, t.out.Floats, from, from.floats(), rows)
+		copyValues(t, t.out.Floats, from, from.Floats, rows)
 	case vector.Wide:
-		copyValues(t, t.out.Wides, from, from.wides(), rows)
+		copyValues(t, t.out.Wides, from, from.Wides, rows)
 	case vector.Spanned:
 		t.copySpans(from, rows)
 	}
 }
 
-func copyValues[T any](t target, out []T, from operand, values lane[T], rows vector.Rows) {
+func copyValues[T any](t target, out []T, from operand, values []T, rows vector.Rows) {
 	if !from.HasNulls() {
-		values.copyTo(out, rows)
+		for _, row := range rows {
+			out[row] = values[row&from.mask]
+		}
 		return
 	}
 	for _, row := range rows {
 		if from.null(row) {
 			t.out.SetNull(int(row))
 		} else {
-			out[row] = values.at(row)
+			out[row] = values[row&from.mask]
 		}
 	}
 }

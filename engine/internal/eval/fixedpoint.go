@@ -5,6 +5,7 @@ import (
 
 	"github.com/ssistune/ssistune/internal/decimal"
 	"github.com/ssistune/ssistune/internal/syntax"
+	"github.com/ssistune/ssistune/internal/vector"
 )
 
 // quotientFraction is the least number of digits after the point of a quotient, as in SQL Server.
@@ -24,23 +25,30 @@ func fixedPointOperation(operator syntax.Operator, x, y *expr) *expr {
 		return apply(t, quotientKernel(t.Scale+b.scale-a.scale), widened(x), widened(y))
 	default:
 		t := shape{max(a.whole, b.whole) + 1, max(a.scale, b.scale)}.numeric(keptFraction)
-		return apply(t, sumKernel(operator), toFixedPoint(x, t), toFixedPoint(y, t))
+		return apply(t, withOperator(addWides, operator), toFixedPoint(x, t), toFixedPoint(y, t))
 	}
 }
 
-func sumKernel(operator syntax.Operator) kernel {
-	return func(c *call) {
-		xs, ys, out := c.args[0].wides(), c.args[1].wides(), c.out.Wides
-		for _, row := range c.rows {
-			x, y := xs.at(row), ys.at(row)
-			if operator == syntax.Minus {
-				y = y.Neg()
-			}
-			// A sum that wraps around still has 39 digits, and one within 126 bits never has.
-			z, _ := x.Add(y)
-			if out[row] = z; z.Hi+1<<62 < 0 && !z.Fits(decimal.MaxDigits) {
-				c.failArithmetic(row, operator, false)
-			}
+func addWides(c *call, operator syntax.Operator) {
+	xs, ys, out := evenly(c.wides(0), c.wides(1), c.out.Wides)
+	for _, row := range c.rows {
+		x, y := xs[row], ys[row]
+		var lo, hi, carry uint64
+		if operator == syntax.Minus {
+			lo, carry = bits.Sub64(x.Lo, y.Lo, 0)
+			hi, _ = bits.Sub64(uint64(x.Hi), uint64(y.Hi), carry)
+		} else {
+			lo, carry = bits.Add64(x.Lo, y.Lo, 0)
+			hi, _ = bits.Add64(uint64(x.Hi), uint64(y.Hi), carry)
+		}
+		out[row] = decimal.Int128{Lo: lo, Hi: int64(hi)}
+	}
+	if c.out.Type.Precision < decimal.MaxDigits {
+		return
+	}
+	for _, row := range c.rows {
+		if !out[row].Fits(decimal.MaxDigits) { // a sum that wrapped around has 39 digits too
+			c.failArithmetic(row, operator, false)
 		}
 	}
 }
@@ -71,17 +79,29 @@ func productKernel(cut int) kernel {
 		return eachRow(general)
 	}
 	return func(c *call) {
-		xs, ys, out := c.args[0].wides(), c.args[1].wides(), c.out.Wides
-		for _, row := range c.rows {
-			x, shortX := xs.at(row).Int64()
-			y, shortY := ys.at(row).Int64()
-			if shortX && shortY {
-				out[row] = fullProduct(x, y)
-			} else {
-				general(c, row)
-			}
+		xs, ys, out := c.wides(0), c.wides(1), c.out.Wides
+		for rest := multiplyWords(xs, ys, out, c.rows); len(rest) > 0; rest = multiplyWords(xs, ys, out, rest[1:]) {
+			general(c, rest[0])
 		}
 	}
+}
+
+// multiplyWords does the common case, where both factors fit in 64 bits, up to the first row that
+// is not one. It returns the rows that are left. With no call in it, its loop stays in registers.
+func multiplyWords(xs, ys, out []decimal.Int128, rows vector.Rows) vector.Rows {
+	xs, ys, out = evenly(xs, ys, out)
+	for i, row := range rows {
+		switch x, y := xs[row], ys[row]; {
+		case x.Hi|y.Hi == 0 && int64(x.Lo|y.Lo) >= 0:
+			hi, lo := bits.Mul64(x.Lo, y.Lo)
+			out[row] = decimal.Int128{Lo: lo, Hi: int64(hi)}
+		case x.Hi == int64(x.Lo)>>63 && y.Hi == int64(y.Lo)>>63:
+			out[row] = fullProduct(int64(x.Lo), int64(y.Lo))
+		default:
+			return rows[i:]
+		}
+	}
+	return nil
 }
 
 // quotientKernel appends so many zeros to the dividend, and cuts the quotient toward zero.

@@ -33,7 +33,9 @@ func mapCharacters(mapping func(rune) rune) builder {
 		for ; len(text) > 0 && text[0] < utf8.RuneSelf; text = text[1:] {
 			dst = append(dst, ascii[text[0]])
 		}
-		for r := range characters(text) {
+		for len(text) > 0 {
+			var r rune
+			r, text = cutCharacter(text)
 			dst = utf8.AppendRune(dst, mapping(r))
 		}
 		return dst

@@ -33,53 +33,75 @@ func allBits(k model.Kind) int64 {
 func integerOperation(operator syntax.Operator, kind model.Kind, x, y *expr) *expr {
 	switch {
 	case operator == syntax.BitAnd || operator == syntax.BitOr || operator == syntax.BitXor:
-		return apply(plain(kind), bitwiseKernel(operator), x, y)
+		return apply(plain(kind), withOperator(combineBits, operator), x, y)
 	case kind == model.UI8:
 		return apply(plain(kind), unsignedKernel(operator), x, y)
+	case kind.Bits() < 64 && operator != syntax.Divide && operator != syntax.Modulo:
+		return apply(plain(kind), withOperator(smallArithmetic, operator), x, y)
 	default:
-		return apply(plain(kind), signedKernel(operator), x, y)
+		return apply(plain(kind), withOperator(signedArithmetic, operator), x, y)
 	}
 }
 
-// bitwiseKernel has one loop for three operators: x|y is x&y together with x^y.
-func bitwiseKernel(operator syntax.Operator) kernel {
+// combineBits has one loop for three operators: x|y is x&y together with x^y.
+func combineBits(c *call, operator syntax.Operator) {
 	both, one := -bit(operator != syntax.BitXor), -bit(operator != syntax.BitAnd)
-	return func(c *call) {
-		xs, ys, out := c.args[0].ints(), c.args[1].ints(), c.out.Ints
-		for _, row := range c.rows {
-			x, y := xs.at(row), ys.at(row)
-			out[row] = x&y&both | (x^y)&one
-		}
+	xs, ys, out := evenly(c.ints(0), c.ints(1), c.out.Ints)
+	for _, row := range c.rows {
+		x, y := xs[row], ys[row]
+		out[row] = x&y&both | (x^y)&one
 	}
 }
 
-// signedKernel switches inside its loop: a branch that never changes costs less than a call.
-func signedKernel(operator syntax.Operator) kernel {
-	return func(c *call) {
-		low, high := limits(c.out.Type.Kind)
-		xs, ys, out := c.args[0].ints(), c.args[1].ints(), c.out.Ints
-		for _, row := range c.rows {
-			x, y := xs.at(row), ys.at(row)
-			var z int64
-			var ok bool
-			switch {
-			case operator == syntax.Plus:
-				z = x + y
-				ok = (x^z)&(y^z) >= 0
-			case operator == syntax.Minus:
-				z = x - y
-				ok = (x^y)&(x^z) >= 0
-			case operator == syntax.Times:
-				z, ok = fullProduct(x, y).Int64()
-			case y == 0:
-			case operator == syntax.Divide:
-				z, ok = x/y, x != math.MinInt64 || y != -1
-			default:
-				z, ok = x%y, true
-			}
-			if out[row] = z; !ok || z < low || z > high {
-				c.failArithmetic(row, operator, y == 0)
-			}
+// smallArithmetic serves + - and * on kinds of up to 32 bits. A result may pass the kind's range, but
+// cannot wrap around into it.
+func smallArithmetic(c *call, operator syntax.Operator) {
+	low, high := limits(c.out.Type.Kind)
+	xs, ys, out := evenly(c.ints(0), c.ints(1), c.out.Ints)
+	var offsets int64
+	for _, row := range c.rows {
+		z := xs[row]
+		switch y := ys[row]; operator {
+		case syntax.Plus:
+			z += y
+		case syntax.Minus:
+			z -= y
+		default:
+			z *= y
+		}
+		out[row] = z
+		offsets |= z - low
+	}
+	if offsets&^(high-low) != 0 {
+		signedArithmetic(c, operator) // to find the rows at fault
+	}
+}
+
+// signedArithmetic switches inside its loop: a branch that never changes costs less than a call.
+func signedArithmetic(c *call, operator syntax.Operator) {
+	low, high := limits(c.out.Type.Kind)
+	xs, ys, out := evenly(c.ints(0), c.ints(1), c.out.Ints)
+	for _, row := range c.rows {
+		x, y := xs[row], ys[row]
+		var z int64
+		var ok bool
+		switch {
+		case operator == syntax.Plus:
+			z = x + y
+			ok = (x^z)&(y^z) >= 0
+		case operator == syntax.Minus:
+			z = x - y
+			ok = (x^y)&(x^z) >= 0
+		case operator == syntax.Times:
+			z, ok = fullProduct(x, y).Int64()
+		case y == 0:
+		case operator == syntax.Divide:
+			z, ok = x/y, x != math.MinInt64 || y != -1
+		default:
+			z, ok = x%y, true
+		}
+		if out[row] = z; !ok || z < low || z > high {
+			c.failArithmetic(row, operator, y == 0)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (j *junction) eval(r *run, rows vector.Rows, out *vector.Vector) operand {
 
 	right := j.right.eval(r, j.open)
 	if !left.HasNulls() && !right.HasNulls() {
-		right.ints().copyTo(out.Ints, j.open)
+		target{r, out}.copy(right, j.open)
 		return varying(out)
 	}
 	for _, row := range j.open {

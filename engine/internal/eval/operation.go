@@ -5,6 +5,7 @@ import (
 
 	"github.com/ssistune/ssistune/internal/decimal"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/syntax"
 	"github.com/ssistune/ssistune/internal/textual"
 	"github.com/ssistune/ssistune/internal/vector"
 )
@@ -12,8 +13,9 @@ import (
 // call is the work of a kernel: to set every one of rows in out, or fail it. No argument is NULL in those rows.
 type call struct {
 	target
-	args []operand
-	rows vector.Rows
+	args      []operand
+	rows      vector.Rows
+	constants broadcasts
 }
 
 type kernel func(c *call)
@@ -39,7 +41,9 @@ func (o *operation) eval(r *run, rows vector.Rows, out *vector.Vector) operand {
 			o.dropNulls(c.args[i])
 		}
 	}
-	o.kernel(c)
+	if len(c.rows) > 0 {
+		o.kernel(c)
+	}
 	return varying(out)
 }
 
@@ -53,6 +57,12 @@ func (o *operation) dropNulls(arg operand) {
 		}
 	}
 	o.present, o.call.rows = present, present
+}
+
+// withOperator makes a kernel of a hot loop. Such a loop must be a named function, because the
+// compiler inlines nothing into a closure whose maker it has inlined.
+func withOperator(loop func(*call, syntax.Operator), operator syntax.Operator) kernel {
+	return func(c *call) { loop(c, operator) }
 }
 
 // eachRow makes a kernel of a step that costs more than calling it does.

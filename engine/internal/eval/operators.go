@@ -56,7 +56,7 @@ func arithmetic(operator syntax.Operator, x, y *expr) *expr {
 	case operator == syntax.Modulo:
 		return nil
 	case kind.IsFloat():
-		return apply(t, floatKernel(operator), toFloat(x, t), toFloat(y, t))
+		return apply(t, withOperator(floatArithmetic, operator), toFloat(x, t), toFloat(y, t))
 	case kind == model.Currency:
 		return toFixedPoint(fixedPointOperation(operator, x, y), t)
 	case kind.IsFixedPoint():
@@ -70,25 +70,24 @@ func arithmetic(operator syntax.Operator, x, y *expr) *expr {
 	}
 }
 
-func floatKernel(operator syntax.Operator) kernel {
-	return func(c *call) {
-		xs, ys, out, kind := c.args[0].floats(), c.args[1].floats(), c.out.Floats, c.out.Type.Kind
-		for _, row := range c.rows {
-			z, y := xs.at(row), ys.at(row)
-			switch operator {
-			case syntax.Plus:
-				z += y
-			case syntax.Minus:
-				z -= y
-			case syntax.Times:
-				z *= y
-			default:
-				z /= y
-			}
-			z = narrowed(z, kind)
-			if out[row] = z; !isFinite(z) {
-				c.failArithmetic(row, operator, y == 0)
-			}
+func floatArithmetic(c *call, operator syntax.Operator) {
+	xs, ys, out := evenly(c.floats(0), c.floats(1), c.out.Floats)
+	kind := c.out.Type.Kind
+	for _, row := range c.rows {
+		z, y := xs[row], ys[row]
+		switch operator {
+		case syntax.Plus:
+			z += y
+		case syntax.Minus:
+			z -= y
+		case syntax.Times:
+			z *= y
+		default:
+			z /= y
+		}
+		z = narrowed(z, kind)
+		if out[row] = z; !isFinite(z) {
+			c.failArithmetic(row, operator, y == 0)
 		}
 	}
 }
