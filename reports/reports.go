@@ -6,12 +6,15 @@
 package reports
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/reports/internal/markdown"
+	"github.com/ssistune/ssistune/reports/internal/page"
+	"github.com/ssistune/ssistune/reports/internal/terminal"
+	"github.com/ssistune/ssistune/reports/internal/view"
 )
 
 // Format is a way to render a result.
@@ -36,13 +39,26 @@ func ParseFormat(name string) (Format, error) {
 	case Text, JSON, Markdown, HTML, CSV:
 		return f, nil
 	}
-	return "", fmt.Errorf("unknown format %q: use text, json, markdown, html or csv", name)
+	return "", unknownFormat(name)
 }
 
-// Write renders r to w in the format f.
-func Write(w io.Writer, r *result.Result, _ Format) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+// Write renders r to w in the format f. It accepts any result, however partial, and leaves it unchanged.
+func Write(w io.Writer, r *result.Result, f Format) error {
+	switch f {
+	case Text:
+		return terminal.Write(w, view.New(r))
+	case JSON:
+		return writeJSON(w, r)
+	case Markdown:
+		return markdown.Write(w, view.New(r))
+	case HTML:
+		return page.Write(w, view.New(r))
+	case CSV:
+		return writeCSV(w, r)
+	}
+	return unknownFormat(string(f))
+}
+
+func unknownFormat(name string) error {
+	return fmt.Errorf("unknown format %q: use text, json, markdown, html or csv", name)
 }

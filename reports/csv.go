@@ -1,0 +1,85 @@
+package reports
+
+import (
+	"encoding/csv"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/reports/internal/plain"
+)
+
+func writeCSV(w io.Writer, r *result.Result) error {
+	if r.Command == "run" {
+		return csv.NewWriter(w).WriteAll(componentRecords(r.Run))
+	}
+	return csv.NewWriter(w).WriteAll(experimentRecords(r))
+}
+
+func componentRecords(run *result.Run) [][]string {
+	records := [][]string{{
+		"component", "ref_id", "kind", "stage", "rows_in", "rows_out",
+		"busy_seconds", "waiting_seconds", "blocked_seconds", "peak_memory_bytes",
+	}}
+	if run == nil {
+		return records
+	}
+	for _, c := range run.Components {
+		records = append(records, []string{
+			textCell(c.Name), textCell(c.RefID), textCell(c.Kind), textCell(c.Stage), countCell(c.RowsIn), countCell(c.RowsOut),
+			numberCell(c.BusySeconds), numberCell(c.WaitingSeconds), numberCell(c.BlockedSeconds), countCell(c.PeakMemoryBytes),
+		})
+	}
+	return records
+}
+
+// experimentRecords ends with a column for each factor, to pivot on.
+func experimentRecords(r *result.Result) [][]string {
+	header := []string{
+		"experiment", "phase", "scope", "hypothesis", "changes", "runs",
+		"speedup", "low", "high", "verdict", "kept", "evidence", "reason",
+	}
+	for _, factor := range r.Factors {
+		header = append(header, textCell(factor.Name))
+	}
+	records := [][]string{header}
+	for i, e := range r.Experiments {
+		record := []string{
+			strconv.Itoa(i + 1), textCell(e.Phase), textCell(e.Scope), textCell(e.Hypothesis), textCell(e.Changes.String()),
+			strconv.Itoa(len(e.Samples)), ratioCell(e.Speedup), ratioCell(e.Low), ratioCell(e.High),
+			textCell(e.Verdict), strconv.FormatBool(e.Kept), textCell(e.Evidence), textCell(e.Reason),
+		}
+		for _, factor := range r.Factors {
+			record = append(record, textCell(e.Levels[factor.Name]))
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+// A formula can also start after a semicolon, where Excel splits cells in much of the world.
+var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[-+=@])`)
+
+// textCell puts an apostrophe before anything that a spreadsheet would run as a formula.
+func textCell[S ~string](text S) string {
+	return formulaStart.ReplaceAllString(plain.Line(string(text)), "$1'$2")
+}
+
+func countCell(n int64) string { return strconv.FormatInt(n, 10) }
+
+func numberCell(f float64) string {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return ""
+	}
+	return strconv.FormatFloat(f, 'f', -1, 64)
+}
+
+// ratioCell is empty for a figure that is not known.
+func ratioCell(ratio float64) string {
+	if ratio == 0 {
+		return ""
+	}
+	return numberCell(ratio)
+}

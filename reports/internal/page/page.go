@@ -1,0 +1,32 @@
+// Package page writes a report as one HTML page that can be mailed: it has no script and fetches
+// nothing. All markup, SVG included, comes from html/template, which keeps the user's text as text.
+package page
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"sync"
+
+	"github.com/ssistune/ssistune/reports/internal/chart"
+	"github.com/ssistune/ssistune/reports/internal/view"
+)
+
+var (
+	//go:embed *.html
+	sources embed.FS
+	//go:embed page.css
+	style string
+)
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"style": func() template.CSS { return template.CSS(style) },
+		"curve": chart.NewCurve,
+		"flow":  chart.NewFlow,
+		"shade": chart.Shade,
+	}).ParseFS(sources, "*.html"))
+})
+
+// Write renders r to w.
+func Write(w io.Writer, r *view.Report) error { return templates().Execute(w, r) }

@@ -1,0 +1,106 @@
+package terminal
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/ssistune/ssistune/reports/internal/view"
+)
+
+const gutter = "  "
+
+// table writes t under its headings, and nothing if it has no rows.
+func (s *screen) table(t view.Table) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	var headings, rules []string
+	for _, column := range t.Columns {
+		headings = append(headings, column.Name)
+	}
+	widths := fit(t.Columns, append([][]string{headings}, t.Rows...), make([]int, len(t.Columns)))
+	for _, width := range widths {
+		rules = append(rules, strings.Repeat("-", width))
+	}
+	s.gap()
+	s.grid(t.Columns, widths, append([][]string{headings, rules}, t.Rows...))
+}
+
+// labelled writes rows whose first cell is a label for the margin.
+func (s *screen) labelled(columns []view.Column, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	least := make([]int, len(columns))
+	least[0] = marginWidth - len(gutter)
+	s.grid(columns, fit(columns, rows, least), rows)
+}
+
+// fit returns the width of each column, from least up, narrowing the widest until all fit the screen.
+// Figures are never narrowed: one broken over two lines would be misread.
+func fit(columns []view.Column, rows [][]string, least []int) []int {
+	widths := slices.Clone(least)
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = min(max(widths[i], int(cells.Width(cell))), screenWidth)
+		}
+	}
+	excess := len(gutter)*(len(widths)-1) - screenWidth
+	for _, width := range widths {
+		excess += width
+	}
+	for ; excess > 0; excess-- {
+		const narrowest = 4
+		widest := -1
+		for i, width := range widths {
+			if !columns[i].Numeric && width > max(least[i], narrowest) && (widest < 0 || width > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	return widths
+}
+
+func (s *screen) grid(columns []view.Column, widths []int, rows [][]string) {
+	alignment := make(tw.Alignment, len(columns))
+	padded := tw.NewMapper[int, int]()
+	for i, column := range columns {
+		alignment[i] = tw.AlignLeft
+		if column.Numeric {
+			alignment[i] = tw.AlignRight
+		}
+		padded.Set(i, widths[i]+len(gutter))
+	}
+	var out strings.Builder
+	table := tablewriter.NewTable(&out,
+		tablewriter.WithRendition(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		}),
+		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
+		tablewriter.WithAlignment(alignment),
+		tablewriter.WithColumnWidths(padded),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		// Left alone, tablewriter measures text by the locale.
+		tablewriter.WithEastAsian(tw.Off),
+	)
+	for _, row := range rows {
+		wrapped := make([]string, len(row))
+		for i, cell := range row {
+			wrapped[i] = strings.Join(cells.Wrap(cell, float64(widths[i])), "\n")
+		}
+		s.err = errors.Join(s.err, table.Append(wrapped))
+	}
+	s.err = errors.Join(s.err, table.Render())
+	for line := range strings.Lines(out.String()) {
+		s.lines = append(s.lines, strings.TrimRight(line, " \n"))
+	}
+}

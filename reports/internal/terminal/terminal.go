@@ -1,0 +1,129 @@
+// Package terminal writes a report as plain text. A tune fits one screen of 100 columns, and all
+// that it adds to the user's own text is ASCII without colour, which any Windows console can show.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/internal/units"
+	"github.com/ssistune/ssistune/reports/internal/view"
+)
+
+// Write renders r to w.
+func Write(w io.Writer, r *view.Report) error {
+	var s screen
+	s.hang("", r.Subject())
+	s.gap()
+	s.item("Verdict", r.Verdict.Headline+". "+r.Verdict.Detail)
+	s.item("Error", r.Errors...)
+	if r.Run.IsSubject {
+		s.run(r.Run)
+	} else {
+		s.tuning(r)
+	}
+	s.gap()
+	s.item("Note", r.Notes...)
+	s.item("Not shown", leftOut(r))
+	return s.flush(w)
+}
+
+func (s *screen) tuning(r *view.Report) {
+	s.item("Bottleneck", bottlenecks(r.Bottlenecks)...)
+	s.gap()
+	for _, advice := range r.Advice {
+		s.advice(advice)
+	}
+	s.item("Evidence", strings.Join(r.Evidence, " "))
+	s.gap()
+	s.item("Pipeline", strings.Join(r.Pipeline, " "))
+	s.gap()
+	s.findings(r.Unconfirmed, r.NoGain)
+	s.table(r.Grid)
+}
+
+// bottlenecks explains the first, and only names those that surfaced once it was eased.
+func bottlenecks(all []view.Bottleneck) []string {
+	if len(all) == 0 {
+		return nil
+	}
+	lines := []string{all[0].Summary}
+	if all[0].Summary == "" {
+		lines[0] = all[0].When + ": " + all[0].Where + "."
+	}
+	for _, b := range all[1:] {
+		lines = append(lines, b.When+": "+b.Where+".")
+	}
+	return lines
+}
+
+func (s *screen) advice(advice view.Advice) {
+	label := "Change"
+	for i, step := range advice.Steps {
+		lead := margin(label) + fmt.Sprintf("%d. ", i+1)
+		s.hang(lead, strings.TrimSuffix(step.Setting+": "+step.Action, ": "))
+		if step.Price != "" {
+			s.hang(strings.Repeat(" ", len(lead)), "Price: "+step.Price)
+		}
+		label = ""
+	}
+	s.item("Gain", advice.Gain)
+}
+
+// findings lines up the remarks of both lists in one column.
+func (s *screen) findings(unconfirmed, noGain []view.Fact) {
+	var rows [][]string
+	add := func(label string, facts []view.Fact) {
+		for _, fact := range facts {
+			rows = append(rows, []string{label, fact.Label, fact.Text})
+			label = ""
+		}
+	}
+	add("Unconfirmed", unconfirmed)
+	add("No gain", noGain)
+	s.labelled(make([]view.Column, 3), rows)
+}
+
+func (s *screen) run(run view.Run) {
+	var totals []string
+	for _, fact := range run.Totals {
+		totals = append(totals, fact.Label+": "+fact.Text+".")
+	}
+	s.item("Totals", strings.Join(totals, " "))
+	s.item("Output", run.Outputs...)
+	s.table(run.Components)
+	if len(run.Components.Rows) > 0 {
+		s.hang("", run.Legend)
+	}
+	s.table(run.Trees)
+	s.gap()
+	s.counters(run.Counters)
+}
+
+// counters sets the counters side by side, three to a line.
+func (s *screen) counters(counters []view.Fact) {
+	const perLine = 3
+	columns := []view.Column{{}}
+	for range perLine {
+		columns = append(columns, view.Column{}, view.Column{Numeric: true})
+	}
+	var rows [][]string
+	label := "Counters"
+	for line := range slices.Chunk(counters, perLine) {
+		row := []string{label}
+		for _, counter := range line {
+			row = append(row, counter.Label, counter.Text)
+		}
+		rows, label = append(rows, row), ""
+	}
+	s.labelled(columns, rows)
+}
+
+func leftOut(r *view.Report) string {
+	if len(r.Trail) == 0 {
+		return ""
+	}
+	return "The charts, and the details of " + units.Plural(int64(len(r.Trail)), "experiment") + ": see the HTML report."
+}

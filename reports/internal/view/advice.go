@@ -1,0 +1,98 @@
+package view
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Advice is a recommendation: what to change, and the gain that it brought.
+type Advice struct {
+	Steps []result.Step
+	Gain  string
+	// Timings compares the load before and after.
+	Timings []Timing
+}
+
+// Timing is one bar of a comparison of times.
+type Timing struct {
+	Label, Time string
+	// Percent is its length, where the longest of the comparison has 100.
+	Percent float64
+	// Marked is the bar that the comparison is about.
+	Marked bool
+}
+
+type timed struct {
+	label   string
+	seconds float64
+	marked  bool
+}
+
+// compare scales the times that were measured.
+func compare(times ...timed) []Timing {
+	var longest float64
+	for _, t := range times {
+		longest = max(longest, t.seconds)
+	}
+	return each(only(times, func(t timed) bool { return t.seconds > 0 }), func(t timed) Timing {
+		return Timing{t.label, seconds(t.seconds), 100 * t.seconds / longest, t.marked}
+	})
+}
+
+func newAdvice(r result.Recommendation) Advice {
+	advice := Advice{Steps: steps(r), Gain: asFast(r.Gain) + ", confirmed on fresh runs"}
+	if r.BaselineSeconds > 0 && r.Seconds > 0 {
+		advice.Gain += ": " + seconds(r.BaselineSeconds) + " down to " + seconds(r.Seconds)
+		advice.Timings = compare(timed{"Before", r.BaselineSeconds, false}, timed{"After", r.Seconds, true})
+	}
+	advice.Gain += "."
+	return advice
+}
+
+// steps falls back on the bare settings for a recommendation that comes without instructions.
+func steps(r result.Recommendation) []result.Step {
+	if len(r.Steps) > 0 {
+		return r.Steps
+	}
+	return each(slices.Sorted(maps.Keys(r.Changes)), func(knob string) result.Step {
+		return result.Step{Setting: knob + "=" + r.Changes[knob].String()}
+	})
+}
+
+var evidenceWords = map[result.Evidence]string{
+	result.EngineEvidence: "Measured on ssistune's built-in engine, not on SSIS: it may not carry over.",
+	"database":            "Measured by ssistune's built-in engine against your database server.",
+	"ssis":                "Measured on real SSIS.",
+}
+
+const howToConfirm = "To confirm it, make the changes in a copy of the package and time the two in turn on SSIS."
+
+// evidence describes what the recommendations rest on or, if there are none, the experiments.
+func (j job) evidence() []string {
+	var sentences []string
+	say := func(sentence string) {
+		if sentence != "" && !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	for _, r := range j.Recommendations {
+		say(describe(r.Evidence))
+		if r.Evidence == result.EngineEvidence {
+			say(cmp.Or(r.Confirm, howToConfirm))
+		}
+		say(r.Confirm)
+	}
+	if len(j.Recommendations) == 0 {
+		for _, e := range j.Experiments {
+			say(describe(e.Evidence))
+		}
+	}
+	return sentences
+}
+
+func describe(evidence result.Evidence) string {
+	return cmp.Or(evidenceWords[evidence], phrase("It rests on evidence of the kind %q.", string(evidence)))
+}

@@ -1,0 +1,31 @@
+package view
+
+import (
+	"cmp"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Bottleneck is the stage that limited the load under some settings.
+type Bottleneck struct {
+	// When names the settings, Where the stage and its busiest component.
+	When, Where string
+	Summary     string
+	// Timings times ever longer parts of the flow, and marks the one that adds the limiting stage.
+	Timings []Timing
+}
+
+func (j job) bottlenecks() []Bottleneck {
+	return each(j.Bottlenecks, func(b result.Bottleneck) Bottleneck {
+		return Bottleneck{
+			When:    cmp.Or(phrase("With %s", b.After.String()), "As it stands"),
+			Where:   join(" ", "the", cmp.Or(string(b.Stage), "data flow"), phrase("(%s)", b.Component)),
+			Summary: b.Summary,
+			Timings: compare(
+				timed{"Sources alone", b.SourceSeconds, b.Stage == result.Source},
+				timed{"+ transformations", b.PipelineSeconds, b.Stage == result.Transformation},
+				timed{"+ destinations", b.WholeSeconds, b.Stage == result.Destination},
+			),
+		}
+	})
+}

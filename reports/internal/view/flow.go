@@ -1,0 +1,123 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+// Flow is a data flow with where its time went.
+type Flow struct {
+	Name  string
+	Nodes []Node
+	// Links all run from an earlier node to a later one.
+	Links []Link
+	// Caption explains the times, and owns up to paths that are not among the links.
+	Caption string
+}
+
+// Node is a component of a flow.
+type Node struct {
+	Name, Kind string
+	// Busy spells its working time and its Share, from 0 to 1, of that of all the run's components.
+	Busy  string
+	Share float64
+	// Tag is set on the one node that deserves the reader's eye.
+	Tag string
+}
+
+// Link is a path between two nodes, given by their places in the flow.
+type Link struct {
+	From, To int
+	// Output is named only where there is a choice, and Rows only where their number is known.
+	Output, Rows string
+}
+
+func (j job) dataFlows() []result.DataFlow {
+	var flows []result.DataFlow
+	for _, p := range j.Packages {
+		flows = append(flows, only(p.DataFlows, func(f result.DataFlow) bool { return len(f.Components) > 0 })...)
+	}
+	return flows
+}
+
+func (j job) componentRuns() []result.ComponentRun {
+	if j.Run == nil {
+		return nil
+	}
+	return j.Run.Components
+}
+
+func (j job) componentRun(refID string) (result.ComponentRun, bool) {
+	for _, c := range j.componentRuns() {
+		if c.RefID == refID {
+			return c, true
+		}
+	}
+	return result.ComponentRun{}, false
+}
+
+func (j job) flow(f result.DataFlow) Flow {
+	flow := Flow{Name: f.Name, Nodes: each(f.Components, j.node)}
+	for _, path := range f.Paths {
+		// Components follow all that feed them, so any other path is a cycle or leads nowhere.
+		if from, to := place(f, path.From), place(f, path.To); 0 <= from && from < to {
+			output, rows := j.pathLabel(f, path)
+			flow.Links = append(flow.Links, Link{from, to, output, rows})
+		}
+	}
+	if slices.ContainsFunc(flow.Nodes, func(n Node) bool { return n.Busy != "" }) {
+		flow.Caption = "Bars show each component's share of the busy time" + j.whichRun() + "."
+	}
+	if n := len(f.Paths) - len(flow.Links); n > 0 {
+		flow.Caption = join(" ", flow.Caption, "Not drawn: "+plural(n, "path")+" leading backwards or to no known component.")
+	}
+	return flow
+}
+
+func (j job) whichRun() string {
+	if j.isRun() {
+		return ""
+	}
+	return " in a typical run, before any change"
+}
+
+func place(f result.DataFlow, refID string) int {
+	return slices.IndexFunc(f.Components, func(c result.Component) bool { return c.RefID == refID })
+}
+
+func (j job) node(c result.Component) Node {
+	node := Node{Name: c.Name, Kind: c.Kind}
+	var total, most float64
+	for _, other := range j.componentRuns() {
+		total, most = total+other.BusySeconds, max(most, other.BusySeconds)
+	}
+	if run, ok := j.componentRun(c.RefID); ok && total > 0 {
+		node.Share = run.BusySeconds / total
+		node.Busy = fmt.Sprintf("%s, %.0f%%", units.Seconds(run.BusySeconds), 100*node.Share)
+		if len(j.Bottlenecks) == 0 && run.BusySeconds == most {
+			node.Tag = "busiest"
+		}
+	}
+	if len(j.Bottlenecks) > 0 && j.Bottlenecks[0].Component == c.Name && j.Bottlenecks[0].Stage == c.Stage {
+		node.Tag = "bottleneck"
+	}
+	return node
+}
+
+// pathLabel infers a path's rows from the component at either end that has no other path on that side.
+func (j job) pathLabel(f result.DataFlow, path result.Path) (output, rows string) {
+	forks := len(only(f.Paths, func(p result.Path) bool { return p.From == path.From })) > 1
+	joins := len(only(f.Paths, func(p result.Path) bool { return p.To == path.To })) > 1
+	if forks {
+		output = path.Output
+	}
+	if to, ok := j.componentRun(path.To); ok && !joins {
+		rows = units.Plural(to.RowsIn, "row")
+	} else if from, ok := j.componentRun(path.From); ok && !forks {
+		rows = units.Plural(from.RowsOut, "row")
+	}
+	return output, rows
+}

@@ -1,0 +1,58 @@
+package view
+
+import (
+	"cmp"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Trial is one step in the trail of hypotheses.
+type Trial struct {
+	Hypothesis, Setting string
+	// Method says how it was tested, which is how far its figures can be trusted.
+	Method string
+	Outcome
+	Reason string
+}
+
+var phaseWords = map[result.Phase]string{
+	result.Screen:  "screening estimate",
+	result.Confirm: "confirmation",
+	result.Sweep:   "grid cell",
+}
+
+func (j job) trial(e result.Experiment) Trial {
+	var scope, runs string
+	if e.Scope == result.Pipeline {
+		scope = "pipeline only"
+	}
+	if len(e.Samples) > 0 {
+		runs = plural(len(e.Samples), "run")
+	}
+	return Trial{
+		Hypothesis: e.Hypothesis,
+		Setting:    e.Changes.String(),
+		Method:     join(", ", scope, cmp.Or(phaseWords[e.Phase], string(e.Phase)), runs),
+		Outcome:    j.outcome(e),
+		Reason:     e.Reason,
+	}
+}
+
+// grid lists every cell of a sweep.
+func (j job) grid() Table {
+	cells := only(j.Experiments, func(e result.Experiment) bool { return e.Phase == result.Sweep })
+	if len(cells) == 0 {
+		return Table{}
+	}
+	table := Table{Columns: each(j.Factors, func(f result.Factor) Column { return Column{Name: f.Name} })}
+	table.Columns = append(table.Columns, Column{"Speed-up", true}, Column{"95% interval", true}, Column{Name: "Result"})
+	for _, e := range cells {
+		o := j.outcome(e)
+		if e.Scope == result.Pipeline {
+			o.Words += ", pipeline only"
+		}
+		levels := each(j.Factors, func(f result.Factor) string { return e.Levels[f.Name] })
+		table.Rows = append(table.Rows, append(levels, o.Figure, o.Interval, o.Words))
+	}
+	return table
+}

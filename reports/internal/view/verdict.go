@@ -1,0 +1,81 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+// Verdict is the answer in a headline, and what must be read with it.
+type Verdict struct {
+	Tone             Tone
+	Headline, Detail string
+}
+
+func (j job) verdict() Verdict {
+	switch {
+	case j.Status != result.Succeeded:
+		return Verdict{Broken, "The " + j.name() + " did not finish" + phrase(": %s", whyUnfinished[j.Status]), j.salvage()}
+	case j.isRun():
+		return Verdict{Good, "The run succeeded" + j.written(), ""}
+	case len(j.Recommendations) > 0:
+		best := j.Recommendations[0]
+		return Verdict{Good, plural(len(steps(best)), "change") + " made the load " + faster(best.Speedup), ""}
+	default:
+		return Verdict{Neutral, "Keep the current settings", j.whyKeep()}
+	}
+}
+
+var whyUnfinished = map[result.Status]string{
+	result.Failed:      "it failed",
+	result.Interrupted: "it was interrupted",
+	result.Running:     "it was killed, or is still running",
+}
+
+func (j job) isRun() bool { return j.Command == "run" }
+
+func (j job) written() string {
+	if j.Run == nil {
+		return ""
+	}
+	return ": " + units.Plural(j.Run.RowsWritten, "row") + " written" + phrase(" in %s", seconds(j.Run.Seconds))
+}
+
+// salvage says what the figures of an unfinished job are worth.
+func (j job) salvage() string {
+	switch {
+	case j.isRun() && j.Run == nil:
+		return ""
+	case j.isRun():
+		return "The figures cover only the part that ran, and rows counted as written may not have been committed."
+	case len(j.Recommendations) > 0:
+		return "The gain below was confirmed before it stopped. There may be more to find."
+	default:
+		return "It stopped before it could recommend anything, which does not show that the current settings are best."
+	}
+}
+
+func (j job) whyKeep() string {
+	if !slices.ContainsFunc(j.Experiments, func(e result.Experiment) bool { return e.Gain != result.Gain{} }) {
+		return "No change could be measured, so this does not show that they are the best."
+	}
+	sentences := []string{"No change was confirmed to make the load faster."}
+	for _, e := range j.experiments(result.Confirm, result.EndToEnd) {
+		sentences = append(sentences, j.confirmation(e))
+	}
+	if j.Baseline != nil {
+		sentences = append(sentences, phrase("As it stands, it takes %s.", seconds(j.Baseline.Seconds)))
+	}
+	return join(" ", sentences...)
+}
+
+// confirmation tells how a combination fared on fresh runs.
+func (j job) confirmation(e result.Experiment) string {
+	subject := cmp.Or(e.Changes.String(), "the best candidate")
+	if e.Verdict == result.Faster {
+		return "On fresh runs, " + subject + " ran " + asFast(e.Gain) + "."
+	}
+	return "On fresh runs of " + subject + ": " + j.outcome(e).Words + "."
+}

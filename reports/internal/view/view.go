@@ -1,0 +1,125 @@
+// Package view decides what a report says, once for the terminal, Markdown and HTML.
+//
+// Its sentences claim no more than was measured. Only a confirmed figure is called the gain, an
+// unsettled knob has "no gain above X%", and a job that did not finish is never read as "keep the
+// current settings". Every string is one line without control codes; escaping markup is left to
+// the renderers. A part that the result does not have is empty.
+package view
+
+import (
+	"cmp"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+// Report is all that there is to say about a result, the most important first.
+type Report struct {
+	// Title names the command and its target, and About its data, runs and time.
+	Title, About string
+
+	Verdict Verdict
+	Errors  []string
+	Advice  []Advice
+	// Evidence says what the figures rest on, and how to check them on SSIS.
+	Evidence []string
+	// Pipeline says what changed with the destinations discarded.
+	Pipeline    []string
+	Unconfirmed []Fact
+	NoGain      []Fact
+	Notes       []string
+
+	Bottlenecks []Bottleneck
+	Flows       []Flow
+	Run         Run
+
+	Grid      Table
+	Galleries []Gallery
+	Trail     []Trial
+
+	Setup   []Fact
+	Command string
+}
+
+// Subject says in one line what the report is about.
+func (r *Report) Subject() string { return join(" ", r.Title, phrase("(%s)", r.About)) }
+
+// Fact is a labelled figure or remark.
+type Fact struct{ Label, Text string }
+
+// Table is rows of text under headings.
+type Table struct {
+	Columns []Column
+	Rows    [][]string
+}
+
+// Column is the heading of a table's column.
+type Column struct {
+	Name    string
+	Numeric bool
+}
+
+// Tone is the gist of a verdict, for renderers that have colour.
+type Tone string
+
+// The tones.
+const (
+	Good    Tone = "good"
+	Bad     Tone = "bad"
+	Neutral Tone = "neutral"
+	// Broken marks what failed or did not finish.
+	Broken Tone = "broken"
+)
+
+// job is a result whose strings and figures are safe to show.
+type job struct{ result.Result }
+
+// New works out the report on r.
+func New(r *result.Result) *Report {
+	j := job{tame(r)}
+	return &Report{
+		Title:       join(" ", "ssistune", j.Command, j.Target),
+		About:       j.about(),
+		Verdict:     j.verdict(),
+		Errors:      each(j.Errors, func(e result.Error) string { return join(": ", e.Path, e.Message) }),
+		Advice:      each(j.Recommendations, newAdvice),
+		Evidence:    j.evidence(),
+		Pipeline:    j.pipeline(),
+		Unconfirmed: j.unconfirmed(),
+		NoGain:      j.noGain(),
+		Notes:       j.Notes,
+		Bottlenecks: j.bottlenecks(),
+		Flows:       each(j.dataFlows(), j.flow),
+		Run:         j.run(),
+		Grid:        j.grid(),
+		Galleries:   j.galleries(),
+		Trail:       each(j.Experiments, j.trial),
+		Setup:       j.setup(),
+		Command:     units.Shell(j.Reproduce),
+	}
+}
+
+func (j job) name() string { return cmp.Or(j.Command, "job") }
+
+// experiments returns those of one phase and scope.
+func (j job) experiments(phase result.Phase, scope result.Scope) []result.Experiment {
+	return only(j.Experiments, func(e result.Experiment) bool { return e.Phase == phase && e.Scope == scope })
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	var converted []U
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+func only[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,123 @@
+package reports_test
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/reports"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+var (
+	fixtures = []string{"run", "sweep", "tune"}
+	formats  = []reports.Format{reports.Text, reports.JSON, reports.Markdown, reports.HTML, reports.CSV}
+)
+
+func load(t *testing.T, fixture string) *result.Result {
+	t.Helper()
+	file, err := os.Open(filepath.Join("testdata", fixture+".json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	decoder := json.NewDecoder(file)
+	decoder.DisallowUnknownFields()
+	var r result.Result
+	if err := decoder.Decode(&r); err != nil {
+		t.Fatal(err)
+	}
+	return &r
+}
+
+func render(t *testing.T, r *result.Result, f reports.Format) string {
+	t.Helper()
+	var out strings.Builder
+	if err := reports.Write(&out, r, f); err != nil {
+		t.Fatalf("%s: %v", f, err)
+	}
+	return out.String()
+}
+
+func TestGolden(t *testing.T) {
+	for _, fixture := range fixtures {
+		for format, extension := range map[reports.Format]string{reports.Text: ".txt", reports.Markdown: ".md", reports.CSV: ".csv"} {
+			t.Run(fixture+extension, func(t *testing.T) {
+				got := render(t, load(t, fixture), format)
+				golden := filepath.Join("testdata", fixture+extension)
+				if *update {
+					if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
+						t.Fatal(err)
+					}
+				}
+				want, err := os.ReadFile(golden)
+				if err != nil {
+					t.Fatal(err)
+				}
+				// Git may check the file out with Windows line ends.
+				if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got); diff != "" {
+					t.Errorf("run with -update if this is meant (-want +got):\n%s", diff)
+				}
+			})
+		}
+	}
+}
+
+func TestTuneFitsOneScreen(t *testing.T) {
+	if lines := strings.Count(render(t, load(t, "tune"), reports.Text), "\n"); lines > 36 {
+		t.Errorf("the text has %d lines", lines)
+	}
+}
+
+func TestJSONReadsBack(t *testing.T) {
+	want := load(t, "tune")
+	want.Target = "<a & b>\x1b\u009b\u202e"
+	document := render(t, want, reports.JSON)
+	if line := "\n" + `  "target": "<a & b>\u001b\u009b\u202e",`; !strings.Contains(document, line) {
+		t.Errorf("the document lacks the line %s", line)
+	}
+	got := new(result.Result)
+	if err := json.Unmarshal([]byte(document), got); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(result.Value{})); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestParseFormat(t *testing.T) {
+	_, unknown := reports.ParseFormat("pdf")
+	for _, want := range formats {
+		if got, err := reports.ParseFormat(strings.ToUpper(string(want))); got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+		if unknown == nil || !strings.Contains(unknown.Error(), string(want)) {
+			t.Errorf("the error %q does not offer %s", unknown, want)
+		}
+	}
+	if err := reports.Write(new(strings.Builder), &result.Result{}, "pdf"); err == nil {
+		t.Error("Write accepted an unknown format")
+	}
+}
+
+var errDiskFull = errors.New("the disk is full")
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errDiskFull }
+
+func TestWriteErrorIsReturned(t *testing.T) {
+	for _, format := range formats {
+		if err := reports.Write(fullDisk{}, load(t, "run"), format); !errors.Is(err, errDiskFull) {
+			t.Errorf("%s: got %v", format, err)
+		}
+	}
+}
