@@ -12,7 +12,7 @@ const (
 	plotLeft   Px = 42
 	plotRight  Px = curveWidth - 4
 	plotTop    Px = 18
-	plotBottom Px = 132
+	plotBottom Px = 140
 	// lane is the height, below the scale, at which levels without a figure are marked.
 	lane  Px = plotBottom + 13
 	axisY Px = plotBottom + 24
@@ -154,7 +154,12 @@ func (f frame) mark(cell view.Cell, x Px) Mark {
 		}
 	}
 	if len(f.Series) == 1 && axisFont.width(caption) <= f.slot {
-		mark.Caption = axisFont.lines(caption, x, min(mark.Top-6, mark.Y-9), f.slot, 1)
+		// A caption goes on the side away from the line at 1.
+		y := min(mark.Top-6, mark.Y-9)
+		if 0 < cell.Speedup && cell.Speedup < 1 {
+			y = max(mark.Bottom+13, mark.Y+16)
+		}
+		mark.Caption = axisFont.lines(caption, x, y, f.slot, 1)
 	}
 	return mark
 }

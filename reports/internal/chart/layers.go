@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -10,6 +11,8 @@ import (
 type spot struct {
 	width, height Px
 	above         []*spot
+	// wanted is where its feeders would have it.
+	wanted Px
 	// x is the centre, y the top of the layer, and depth the layer's height.
 	x, y, depth Px
 }
@@ -27,9 +30,9 @@ func (l *layers) add(layer int, s *spot) *spot {
 	return s
 }
 
-// arrange places every spot and returns the size of the whole.
+// arrange places every spot, of which there is at least one, and returns the size of the whole.
 func (l layers) arrange(margin Px) (width, height Px) {
-	var left, right Px
+	left, right := Px(math.Inf(1)), Px(math.Inf(-1))
 	height = margin
 	for _, layer := range l {
 		spread(layer)
@@ -53,17 +56,35 @@ func (l layers) arrange(margin Px) (width, height Px) {
 func spread(layer []*spot) {
 	for _, s := range layer {
 		for _, feeder := range s.above {
-			s.x += feeder.x / Px(len(s.above))
+			s.wanted += feeder.x / Px(len(s.above))
 		}
 	}
-	slices.SortStableFunc(layer, func(a, b *spot) int { return cmp.Compare(a.x, b.x) })
-	var pushed Px
-	for i := 1; i < len(layer); i++ {
-		before, s := layer[i-1], layer[i]
-		push := max(0, before.x+(before.width+s.width)/2+spotGap-s.x)
-		s.x, pushed = s.x+push, pushed+push
-	}
-	for _, s := range layer {
-		s.x -= pushed / Px(len(layer))
+	slices.SortStableFunc(layer, func(a, b *spot) int { return cmp.Compare(a.wanted, b.wanted) })
+	var crowds []int // where each run of touching spots starts
+	for i := range layer {
+		start := i
+		huddle(layer[start : i+1])
+		for start > 0 && layer[start].x < layer[start-1].next(layer[start]) {
+			start, crowds = crowds[len(crowds)-1], crowds[:len(crowds)-1]
+			huddle(layer[start : i+1])
+		}
+		crowds = append(crowds, start)
 	}
 }
+
+// huddle sets spots side by side, on average where they want to be.
+func huddle(crowd []*spot) {
+	var shift Px
+	for i, s := range crowd {
+		if s.x = 0; i > 0 {
+			s.x = crowd[i-1].next(s)
+		}
+		shift += (s.wanted - s.x) / Px(len(crowd))
+	}
+	for _, s := range crowd {
+		s.x += shift
+	}
+}
+
+// next is the nearest that neighbour can stand to the right of s.
+func (s *spot) next(neighbour *spot) Px { return s.x + (s.width+neighbour.width)/2 + spotGap }

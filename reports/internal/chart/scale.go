@@ -50,10 +50,17 @@ func (s scale) ticks() []float64 {
 	return ticks
 }
 
+// sixToADecade runs 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10.
+func sixToADecade(n float64) float64 {
+	decade := math.Floor(n / 6)
+	return math.Pow(10, decade) * []float64{1, 1.5, 2, 3, 5, 7}[int(n-6*decade)]
+}
+
 // progressions are ways to step away from 1, the finest first.
 func (s scale) progressions() []func(n float64) float64 {
 	var all []func(float64) float64
 	if s.isLog() {
+		all = append(all, sixToADecade)
 		for _, base := range []float64{2, 4, 10, 100, 1e4} {
 			all = append(all, func(n float64) float64 { return math.Pow(base, n) })
 		}

@@ -27,9 +27,9 @@ func Write(w io.Writer, r *view.Report) error {
 	}
 	d.section("Execution trees", table(r.Run.Trees))
 	d.section("SSIS performance counters", facts(r.Run.Counters))
-	d.section("The pipeline alone", paragraph(r.Pipeline...))
 	d.section("Unconfirmed", facts(r.Unconfirmed))
 	d.section("What brought no gain", facts(r.NoGain))
+	d.section("The pipeline alone", paragraph(r.Pipeline...))
 	d.section("Every combination", table(r.Grid))
 	d.section("The trail of hypotheses", table(trail(r.Trail)))
 	d.section("How to reproduce it", code(r.Command), facts(r.Setup))
@@ -40,7 +40,7 @@ func Write(w io.Writer, r *view.Report) error {
 func steps(advice view.Advice) string {
 	var lines []string
 	for i, step := range advice.Steps {
-		lines = append(lines, strings.TrimSpace(strconv.Itoa(i+1)+". "+strong(step.Setting)+" "+escape(step.Action)))
+		lines = append(lines, strconv.Itoa(i+1)+". "+strings.TrimSuffix(strong(step.Setting)+": "+escape(step.Action), ": "))
 		if step.Price != "" {
 			lines = append(lines, "    - Price: "+escape(step.Price))
 		}

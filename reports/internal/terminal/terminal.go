@@ -87,11 +87,7 @@ func (s *screen) findings(unconfirmed, noGain []view.Fact) {
 }
 
 func (s *screen) run(run view.Run) {
-	var totals []string
-	for _, fact := range run.Totals {
-		totals = append(totals, fact.Label+": "+fact.Text+".")
-	}
-	s.item("Totals", strings.Join(totals, " "))
+	s.pairs("Totals", run.Totals)
 	s.item("Output", run.Outputs...)
 	s.table(run.Components)
 	if len(run.Components.Rows) > 0 {
@@ -99,26 +95,21 @@ func (s *screen) run(run view.Run) {
 	}
 	s.table(run.Trees)
 	s.gap()
-	s.counters(run.Counters)
+	s.pairs("Counters", run.Counters)
 }
 
-// counters sets the counters side by side, three to a line.
-func (s *screen) counters(counters []view.Fact) {
-	const perLine = 3
-	columns := []view.Column{{}}
-	for range perLine {
-		columns = append(columns, view.Column{}, view.Column{Numeric: true})
-	}
+// pairs sets figures two to a line.
+func (s *screen) pairs(label string, figures []view.Fact) {
 	var rows [][]string
-	label := "Counters"
-	for line := range slices.Chunk(counters, perLine) {
-		row := []string{label}
-		for _, counter := range line {
-			row = append(row, counter.Label, counter.Text)
+	for pair := range slices.Chunk(figures, 2) {
+		row := []string{label, pair[0].Label, pair[0].Text, "", "", ""}
+		if len(pair) == 2 {
+			row[4], row[5] = pair[1].Label, pair[1].Text
 		}
 		rows, label = append(rows, row), ""
 	}
-	s.labelled(columns, rows)
+	// The fourth column is empty, to keep the two halves apart.
+	s.labelled([]view.Column{2: {Numeric: true}, 5: {Numeric: true}}, rows)
 }
 
 func leftOut(r *view.Report) string {

@@ -31,24 +31,19 @@ type timed struct {
 	marked  bool
 }
 
-// compare scales the times that were measured.
-func compare(times ...timed) []Timing {
-	var longest float64
-	for _, t := range times {
-		longest = max(longest, t.seconds)
-	}
+// compare scales the times that were measured against the longest.
+func compare(longest float64, times ...timed) []Timing {
 	return each(only(times, func(t timed) bool { return t.seconds > 0 }), func(t timed) Timing {
 		return Timing{t.label, seconds(t.seconds), 100 * t.seconds / longest, t.marked}
 	})
 }
 
 func newAdvice(r result.Recommendation) Advice {
-	advice := Advice{Steps: steps(r), Gain: asFast(r.Gain) + ", confirmed on fresh runs"}
-	if r.BaselineSeconds > 0 && r.Seconds > 0 {
-		advice.Gain += ": " + seconds(r.BaselineSeconds) + " down to " + seconds(r.Seconds)
-		advice.Timings = compare(timed{"Before", r.BaselineSeconds, false}, timed{"After", r.Seconds, true})
+	advice := Advice{Steps: steps(r), Gain: asFast(r.Gain) + " on fresh runs."}
+	if before, after := r.BaselineSeconds, r.Seconds; before > 0 && after > 0 {
+		advice.Gain = asFast(r.Gain) + ", from " + seconds(before) + " to " + seconds(after) + " on fresh runs."
+		advice.Timings = compare(max(before, after), timed{"Before", before, false}, timed{"After", after, true})
 	}
-	advice.Gain += "."
 	return advice
 }
 
@@ -63,8 +58,8 @@ func steps(r result.Recommendation) []result.Step {
 }
 
 var evidenceWords = map[result.Evidence]string{
-	result.EngineEvidence: "Measured on ssistune's built-in engine, not on SSIS: it may not carry over.",
-	"database":            "Measured by ssistune's built-in engine against your database server.",
+	result.EngineEvidence: "Measured on the built-in engine, so it may not carry over to SSIS.",
+	"database":            "Measured by the built-in engine against your database server.",
 	"ssis":                "Measured on real SSIS.",
 }
 

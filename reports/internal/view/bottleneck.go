@@ -16,12 +16,16 @@ type Bottleneck struct {
 }
 
 func (j job) bottlenecks() []Bottleneck {
+	var longest float64
+	for _, b := range j.Bottlenecks {
+		longest = max(longest, b.SourceSeconds, b.PipelineSeconds, b.WholeSeconds)
+	}
 	return each(j.Bottlenecks, func(b result.Bottleneck) Bottleneck {
 		return Bottleneck{
 			When:    cmp.Or(phrase("With %s", b.After.String()), "As it stands"),
 			Where:   join(" ", "the", cmp.Or(string(b.Stage), "data flow"), phrase("(%s)", b.Component)),
 			Summary: b.Summary,
-			Timings: compare(
+			Timings: compare(longest,
 				timed{"Sources alone", b.SourceSeconds, b.Stage == result.Source},
 				timed{"+ transformations", b.PipelineSeconds, b.Stage == result.Transformation},
 				timed{"+ destinations", b.WholeSeconds, b.Stage == result.Destination},

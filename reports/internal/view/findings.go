@@ -42,7 +42,7 @@ func (j job) byFactor(experiments []result.Experiment, tell func([]result.Experi
 func (j job) unconfirmed() []Fact {
 	return j.byFactor(j.loose(result.EndToEnd), func(experiments []result.Experiment) string {
 		return join("; ", each(experiments, func(e result.Experiment) string {
-			return j.level(e) + ": looked " + faster(e.Speedup) + " in screening, but was not confirmed"
+			return j.level(e) + ": looked " + faster(e.Speedup) + " in screening, unconfirmed"
 		})...)
 	})
 }
@@ -54,7 +54,9 @@ func (j job) loose(scope result.Scope) []result.Experiment {
 }
 
 func (j job) noGain() []Fact {
-	losers := only(j.experiments(result.Screen, result.EndToEnd), func(e result.Experiment) bool { return !lookedFaster(e) })
+	losers := only(j.experiments(result.Screen, result.EndToEnd), func(e result.Experiment) bool {
+		return !lookedFaster(e) && !j.wasConfirmed(e)
+	})
 	return j.byFactor(losers, func(experiments []result.Experiment) string {
 		return join("; ", each(group(experiments, j.fate), j.sharedFate)...)
 	})
@@ -76,7 +78,7 @@ func (j job) sharedFate(alike []result.Experiment) string {
 			loosest = e
 		}
 	}
-	return join(" or ", each(alike, j.level)...) + ": " + j.outcome(loosest).Words
+	return either(each(alike, j.level)) + ": " + j.outcome(loosest).Words
 }
 
 // pipeline reports on the runs whose destinations were discarded, and warns against quoting them.

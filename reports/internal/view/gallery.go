@@ -20,7 +20,7 @@ type Plot struct {
 
 // Locate names the settings of one cell.
 func (p Plot) Locate(series, level int) string {
-	return join(" with ", p.Factor.Levels[level], join(" ", p.Across, p.Series[series].Name))
+	return join(", ", p.Factor.Name+" "+p.Factor.Levels[level], join(" ", p.Across, p.Series[series].Name))
 }
 
 // Series has a cell for each level of its plot's factor.
@@ -55,7 +55,7 @@ func (j job) galleries() []Gallery {
 
 func (j job) screenGallery(scope result.Scope, title, caption string) Gallery {
 	gallery := Gallery{Title: title, Caption: caption}
-	s := survey{j, j.experiments(result.Screen, scope)}
+	s := j.survey(result.Screen, scope)
 	for _, factor := range s.factors() {
 		gallery.Curves = append(gallery.Curves, Plot{Factor: factor, Series: []Series{s.series("", factor, nil)}})
 	}
@@ -64,7 +64,7 @@ func (j job) screenGallery(scope result.Scope, title, caption string) Gallery {
 
 func (j job) sweepGallery(scope result.Scope, title, caption string) Gallery {
 	gallery := Gallery{Title: title, Caption: caption}
-	s := survey{j, j.experiments(result.Sweep, scope)}
+	s := j.survey(result.Sweep, scope)
 	varied := only(s.factors(), func(f result.Factor) bool { return len(f.Levels) > 1 })
 	if len(varied) == 0 {
 		varied = s.factors()

@@ -35,7 +35,7 @@ func (j job) outcome(e result.Experiment) Outcome {
 		// Its speed is withheld: a setting that writes the wrong rows must not tempt anyone.
 		return Outcome{Tone: Broken, Words: "rejected, as it wrote different rows", Tag: "rejected"}
 	case result.NotApplicable:
-		return Outcome{Tone: Neutral, Words: "does not apply", Tag: "n/a"}
+		return Outcome{Tone: Neutral, Words: "does not apply"}
 	}
 
 	o := Outcome{Gain: e.Gain, Tone: Neutral, Figure: ratio(e.Speedup), Interval: interval(e.Gain)}

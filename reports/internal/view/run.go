@@ -77,20 +77,20 @@ func trees(flows []result.DataFlow) Table {
 	return table
 }
 
-// counters uses the names that Performance Monitor shows for the SSIS pipeline.
+// counters uses the names that Performance Monitor shows for the SSIS pipeline. They come in pairs.
 func counters(c result.Counters) []Fact {
 	return []Fact{
 		{"Rows read", units.Count(c.RowsRead)},
 		{"Rows written", units.Count(c.RowsWritten)},
-		{"Buffers spooled", units.Count(c.BuffersSpooled)},
 		{"Buffers in use", units.Count(c.BuffersInUse)},
-		{"Private buffers in use", units.Count(c.PrivateBuffersInUse)},
-		{"Flat buffers in use", units.Count(c.FlatBuffersInUse)},
 		{"Buffer memory", units.Bytes(c.BufferMemory)},
+		{"Private buffers in use", units.Count(c.PrivateBuffersInUse)},
 		{"Private buffer memory", units.Bytes(c.PrivateBufferMemory)},
+		{"Flat buffers in use", units.Count(c.FlatBuffersInUse)},
 		{"Flat buffer memory", units.Bytes(c.FlatBufferMemory)},
+		{"Buffers spooled", units.Count(c.BuffersSpooled)},
+		{"BLOB files in use", units.Count(c.BLOBFilesInUse)},
 		{"BLOB bytes read", units.Bytes(c.BLOBBytesRead)},
 		{"BLOB bytes written", units.Bytes(c.BLOBBytesWritten)},
-		{"BLOB files in use", units.Count(c.BLOBFilesInUse)},
 	}
 }

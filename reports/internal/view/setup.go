@@ -13,23 +13,7 @@ func (j job) about() string {
 	if j.isRun() {
 		return j.Data
 	}
-	return join(", ", j.Data, join(" in ", j.timedRuns(), seconds(j.Seconds)))
-}
-
-// timedRuns counts a screening run once, though it is a sample of several experiments.
-func (j job) timedRuns() string {
-	samples := each(j.Experiments, func(e result.Experiment) []result.Sample { return e.Samples })
-	if j.Baseline != nil {
-		samples = append(samples, j.Baseline.Samples)
-	}
-	runs := map[int]bool{}
-	for _, sample := range slices.Concat(samples...) {
-		runs[sample.Run] = true
-	}
-	if len(runs) == 0 {
-		return ""
-	}
-	return plural(len(runs), "timed run")
+	return join(", ", j.Data, phrase("measured in %s", seconds(j.Seconds)))
 }
 
 // setup lists what someone needs to know to repeat the measurements.

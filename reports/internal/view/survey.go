@@ -13,6 +13,11 @@ type survey struct {
 	tried []result.Experiment
 }
 
+// survey leaves out factors that do not apply: they have nothing to draw, and are no part of a grid.
+func (j job) survey(phase result.Phase, scope result.Scope) survey {
+	return survey{j, only(j.experiments(phase, scope), func(e result.Experiment) bool { return e.Verdict != result.NotApplicable })}
+}
+
 // levels maps the names of factors to the labels of their levels.
 type levels = map[string]string
 
@@ -72,10 +77,7 @@ func (s survey) series(name string, factor result.Factor, others levels) Series 
 }
 
 func (s survey) cell(at levels) Cell {
-	isCurrent := !slices.ContainsFunc(s.Factors, func(f result.Factor) bool {
-		level, ok := at[f.Name]
-		return ok && level != f.Baseline
-	})
+	isCurrent := s.isCurrent(at)
 	for _, e := range slices.Backward(s.tried) {
 		if maps.Equal(e.Levels, at) && (!isCurrent || e.Speedup > 0) {
 			return Cell{s.outcome(e), isCurrent}
@@ -85,6 +87,14 @@ func (s survey) cell(at levels) Cell {
 		return Cell{Outcome{Gain: result.Gain{Speedup: 1}, Tone: Neutral, Figure: ratio(1), Words: "current settings"}, true}
 	}
 	return Cell{}
+}
+
+// isCurrent reports whether every level is the package's own.
+func (j job) isCurrent(at levels) bool {
+	return len(at) > 0 && !slices.ContainsFunc(j.Factors, func(f result.Factor) bool {
+		level, ok := at[f.Name]
+		return ok && level != f.Baseline
+	})
 }
 
 func with(others levels, factor, level string) levels {

@@ -48,6 +48,12 @@ func (j job) grid() Table {
 	table.Columns = append(table.Columns, Column{"Speed-up", true}, Column{"95% interval", true}, Column{Name: "Result"})
 	for _, e := range cells {
 		o := j.outcome(e)
+		switch {
+		case e.Verdict == result.Broken, e.Verdict == result.NotApplicable:
+			o.Words = join(": ", o.Words, e.Reason)
+		case j.isCurrent(e.Levels):
+			o.Words = "current settings"
+		}
 		if e.Scope == result.Pipeline {
 			o.Words += ", pipeline only"
 		}

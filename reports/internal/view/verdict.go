@@ -3,9 +3,9 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
-	"github.com/ssistune/ssistune/internal/units"
 )
 
 // Verdict is the answer in a headline, and what must be read with it.
@@ -19,13 +19,21 @@ func (j job) verdict() Verdict {
 	case j.Status != result.Succeeded:
 		return Verdict{Broken, "The " + j.name() + " did not finish" + phrase(": %s", whyUnfinished[j.Status]), j.salvage()}
 	case j.isRun():
-		return Verdict{Good, "The run succeeded" + j.written(), ""}
+		return Verdict{Good, "The run succeeded", ""}
 	case len(j.Recommendations) > 0:
 		best := j.Recommendations[0]
-		return Verdict{Good, plural(len(steps(best)), "change") + " made the load " + faster(best.Speedup), ""}
+		return Verdict{Good, changes(len(steps(best))) + " made the load " + faster(best.Speedup), ""}
 	default:
 		return Verdict{Neutral, "Keep the current settings", j.whyKeep()}
 	}
+}
+
+// changes counts in words where it can, so that the only figure in the headline is the gain.
+func changes(n int) string {
+	if words := []string{"One change", "Two changes", "Three changes", "Four changes", "Five changes"}; 1 <= n && n <= len(words) {
+		return words[n-1]
+	}
+	return plural(n, "change")
 }
 
 var whyUnfinished = map[result.Status]string{
@@ -35,13 +43,6 @@ var whyUnfinished = map[result.Status]string{
 }
 
 func (j job) isRun() bool { return j.Command == "run" }
-
-func (j job) written() string {
-	if j.Run == nil {
-		return ""
-	}
-	return ": " + units.Plural(j.Run.RowsWritten, "row") + " written" + phrase(" in %s", seconds(j.Run.Seconds))
-}
 
 // salvage says what the figures of an unfinished job are worth.
 func (j job) salvage() string {
@@ -77,5 +78,5 @@ func (j job) confirmation(e result.Experiment) string {
 	if e.Verdict == result.Faster {
 		return "On fresh runs, " + subject + " ran " + asFast(e.Gain) + "."
 	}
-	return "On fresh runs of " + subject + ": " + j.outcome(e).Words + "."
+	return "On fresh runs of " + subject + ": " + j.outcome(e).Words + phrase(" (%s)", strings.TrimSuffix(e.Reason, ".")) + "."
 }

@@ -15,7 +15,7 @@ import (
 
 // Report is all that there is to say about a result, the most important first.
 type Report struct {
-	// Title names the command and its target, and About its data, runs and time.
+	// Title names the command and its target, and About its data and time.
 	Title, About string
 
 	Verdict Verdict

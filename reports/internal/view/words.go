@@ -14,6 +14,12 @@ func join(separator string, parts ...string) string {
 	return strings.Join(only(parts, func(part string) bool { return part != "" }), separator)
 }
 
+// either lists alternatives: "2, 4 or 20".
+func either(options []string) string {
+	last := len(options) - 1
+	return join(" or ", join(", ", options[:last]...), options[last])
+}
+
 // phrase fills format with part, and is empty if part is.
 func phrase(format, part string) string {
 	if part == "" {

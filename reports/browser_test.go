@@ -1,0 +1,136 @@
+package reports_test
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/reports"
+)
+
+//go:embed testdata/inspect.js
+var inspect string
+
+// sight is what inspect.js saw. It counts only drawings that are large enough to read.
+type sight struct {
+	First                    string
+	Boxes, Curves, HeatCells int
+	Faults                   []string
+}
+
+func TestPageInBrowser(t *testing.T) {
+	const tuned, swept, ran = "Two changes made the load 1.86x as fast", "Two changes made the load 1.57x as fast", "The run succeeded"
+	b := startBrowser(t)
+	for _, test := range []struct {
+		name   string
+		result *result.Result
+		want   sight
+	}{
+		{"tune", load(t, "tune"), sight{First: tuned, Boxes: 4, Curves: 12}},
+		{"sweep", load(t, "sweep"), sight{First: swept, Curves: 2, HeatCells: 12}},
+		{"sweep of three", withThirdFactor(load(t, "sweep")), sight{First: swept, Curves: 3, HeatCells: 12 + 8 + 6}},
+		{"run", load(t, "run"), sight{First: ran, Boxes: 8}},
+		{"long names", withLongNames(load(t, "run")), sight{First: ran, Boxes: 8}},
+		{"hostile tune", poisoned(t, "tune"), sight{First: tuned, Boxes: 4, Curves: 12}},
+		{"hostile sweep", poisoned(t, "sweep"), sight{First: swept, Curves: 2, HeatCells: 12}},
+		{"hostile run", poisoned(t, "run"), sight{First: ran, Boxes: 8}},
+	} {
+		for _, width := range []int64{360, 1280} {
+			t.Run(fmt.Sprintf("%s at %dpx", test.name, width), func(t *testing.T) {
+				if diff := cmp.Diff(test.want, b.look(t, test.result, width), cmpopts.EquateEmpty()); diff != "" {
+					t.Errorf("(-want +got):\n%s", diff)
+				}
+			})
+		}
+	}
+}
+
+func withLongNames(r *result.Result) *result.Result {
+	flow := &r.Packages[0].DataFlows[0]
+	for i := range flow.Components {
+		long := strings.Repeat([]string{"W", "DIM_CUSTOMER_", "Größe ", "Шум", "顧客"}[i%5], 60)
+		flow.Components[i].Name, flow.Components[i].Kind, r.Run.Components[i].Name = long, long, long
+		flow.Paths[i%len(flow.Paths)].Output = long
+	}
+	return r
+}
+
+// browser is one tab of Chromium, with a record of all that it asked for.
+type browser struct {
+	tab      context.Context
+	mu       sync.Mutex
+	requests []string
+}
+
+func startBrowser(t *testing.T) *browser {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		if os.Getenv("CI") != "" {
+			t.Fatalf("CI must test the page in a browser: %v", err)
+		}
+		t.Skipf("install chromium to test the page in a browser: %v", err)
+	}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
+		// Chromium does not start as root with its sandbox on.
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
+	for _, feature := range []string{"background-networking", "component-update", "dev-shm-usage", "quic", "sync"} {
+		options = append(options, chromedp.Flag("disable-"+feature, true))
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(stop)
+	tab, closeTab := chromedp.NewContext(allocator)
+	t.Cleanup(closeTab)
+
+	b := &browser{tab: tab}
+	if err := chromedp.Listen(tab, b.record); err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func (b *browser) record(event any) {
+	if sent, ok := event.(*network.EventRequestWillBeSent); ok {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.requests = append(b.requests, sent.Request.URL)
+	}
+}
+
+// look opens r's page from a file, and checks that it asks for nothing but itself.
+func (b *browser) look(t *testing.T, r *result.Result, width int64) sight {
+	path := filepath.Join(t.TempDir(), "report.html")
+	if err := os.WriteFile(path, []byte(render(t, r, reports.HTML)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	if err := chromedp.Do(b.tab, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address.String())); err != nil {
+		t.Fatal(err)
+	}
+	seen, err := chromedp.Run(b.tab, chromedp.Evaluate[sight](inspect))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.requests) != 1 || !strings.HasSuffix(b.requests[0], "/report.html") {
+		t.Errorf("the page asked for %q", b.requests)
+	}
+	b.requests = nil
+	return seen
+}

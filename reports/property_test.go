@@ -1,0 +1,124 @@
+package reports_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/reports"
+)
+
+var (
+	oddFloats   = []float64{0, -1, 1, 0.3, 250, math.SmallestNonzeroFloat64, math.MaxFloat64}
+	oddIntegers = []int64{0, -1, 1, math.MinInt64, math.MaxInt64}
+	oddStrings  = []string{"", " ", "nowhere", strings.Repeat("W", 130), strings.Repeat("word ", 40)}
+)
+
+// mangler damages a result at random. Starting from a fixture reaches far more of a renderer than
+// a result drawn from nothing, whose names would never match.
+type mangler struct {
+	*rand.Rand
+	odds float64
+	// seen holds the strings met so far. Reusing them makes cycles, twins and mixed-up phases.
+	seen map[reflect.Type][]string
+}
+
+func pick[T any](m *mangler, options []T) T { return options[m.IntN(len(options))] }
+
+func (m *mangler) mangle(v reflect.Value) {
+	if v.Kind() == reflect.String {
+		m.seen[v.Type()] = append(m.seen[v.Type()], v.String())
+	}
+	if m.Float64() < m.odds {
+		m.damage(v)
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			m.mangle(v.Elem())
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				m.mangle(value)
+			}
+		}
+	case reflect.Slice:
+		for _, item := range v.Seq2() {
+			m.mangle(item)
+		}
+	}
+}
+
+func (m *mangler) damage(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Float64:
+		v.SetFloat(pick(m, oddFloats))
+	case v.CanInt():
+		v.SetInt(pick(m, oddIntegers))
+	case kind == reflect.String:
+		v.SetString(pick(m, pick(m, [][]string{oddStrings, m.seen[v.Type()]})))
+	case kind == reflect.Slice && v.Len() > 0 && m.IntN(2) == 0:
+		v.Set(reflect.Append(v, v.Index(m.IntN(v.Len()))))
+	default:
+		v.SetZero()
+	}
+}
+
+// nonsense is what fmt prints for a bad figure or a bad verb, or a byte that a console may garble.
+var nonsense = regexp.MustCompile(`NaN|Inf\b|%!|[^\n -~]`)
+
+func FuzzAnyResultRenders(f *testing.F) {
+	for seed := range uint64(100) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		m := &mangler{Rand: rand.New(rand.NewPCG(seed, 0)), seen: map[reflect.Type][]string{}}
+		m.odds = pick(m, []float64{0.02, 0.1, 0.3})
+		r := load(t, pick(m, fixtures))
+		m.mangle(reflect.ValueOf(r).Elem())
+		checkRenders(t, r)
+	})
+}
+
+func TestEmptyResultRenders(t *testing.T) {
+	for _, command := range []string{"", "run", "tune", "sweep"} {
+		checkRenders(t, &result.Result{Command: command, Status: result.Succeeded})
+	}
+}
+
+func TestCyclicPathsAreOwnedUpTo(t *testing.T) {
+	r := load(t, "tune")
+	flow := &r.Packages[0].DataFlows[0]
+	first, last := flow.Components[0].RefID, flow.Components[3].RefID
+	flow.Paths = append(flow.Paths, result.Path{From: last, To: first}, result.Path{From: last, To: last}, result.Path{From: first})
+	if !strings.Contains(render(t, r, reports.HTML), "Not drawn: 3 paths") {
+		t.Error("the page does not say which paths it left out")
+	}
+}
+
+func checkRenders(t *testing.T, r *result.Result) {
+	before := render(t, r, reports.JSON)
+	for _, format := range formats {
+		report := render(t, r, format)
+		if found := nonsense.FindString(strings.ReplaceAll(report, "\r\n", "\n")); found != "" {
+			t.Errorf("%s has %q", format, found)
+		}
+		if report != render(t, r, format) {
+			t.Errorf("%s differs from one call to the next", format)
+		}
+	}
+	for line := range strings.SplitSeq(render(t, r, reports.Text), "\n") {
+		// Figures are never broken, and several of twenty digits cannot share a line.
+		if len(line) > 100 && !strings.Contains(before, "922337203685477580") {
+			t.Errorf("a line is too wide: %s", line)
+		}
+	}
+	if render(t, r, reports.JSON) != before {
+		t.Error("rendering changed the result")
+	}
+}

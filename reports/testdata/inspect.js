@@ -1,0 +1,50 @@
+// Measures a report as the browser laid it out, and lists what a reader would find wrong.
+(() => {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const rect = (element) => element.getBoundingClientRect();
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+  const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
+  const faults = [];
+  const check = (ok, fault, element) => ok || faults.push(`${fault}: ${element?.textContent.trim().slice(0, 60) ?? ""}`);
+  const apart = (elements, fault) =>
+    elements.forEach((a, i) => elements.slice(0, i).forEach((b) => check(!overlap(rect(a), rect(b)), fault, a.parentNode)));
+
+  const root = document.documentElement;
+  check(root.scrollWidth <= root.clientWidth, `the page is ${root.scrollWidth}px wide`);
+  check(!("ZZ" in window) && all("script, img").length === 0, "injected markup came alive");
+
+  for (const text of all("svg text")) {
+    check(inside(rect(text), rect(text.ownerSVGElement)), "a label is clipped", text);
+  }
+  for (const flow of all(".flow svg")) {
+    const boxes = all(".box > rect", flow);
+    apart([...boxes, ...all(".label text", flow)], "boxes or their paths' labels overlap");
+    for (const box of boxes) {
+      const texts = all("text", box.parentNode);
+      texts.forEach((text) => check(inside(rect(text), rect(box)), "a label leaves its box", text));
+      apart([...texts, ...all(".meter rect:first-child", box.parentNode)], "a box's labels overlap");
+    }
+    for (const path of all(".arrow path:first-child", flow)) {
+      const points = Array.from({ length: 49 }, (_, i) =>
+        path.getPointAtLength((path.getTotalLength() * (i + 1)) / 50).matrixTransform(path.getScreenCTM()));
+      for (const box of boxes) {
+        const { left, right, top, bottom } = rect(box);
+        check(!points.some(({ x, y }) => x > left && x < right && y > top + 1 && y < bottom - 1), "a path crosses a box", box.parentNode);
+      }
+    }
+  }
+  for (const curve of all(".curve > svg")) {
+    apart(all(".level:not(.tilted), .tick text", curve), "an axis's labels overlap");
+  }
+
+  const sized = (selector, width, height) => all(selector).filter((e) => rect(e).width >= width && rect(e).height >= height).length;
+  const topmost = all("h1, h2, p, figure, table").reduce((a, b) => (rect(b).top < rect(a).top ? b : a));
+  return {
+    First: topmost.textContent,
+    Boxes: sized(".box", 120, 30),
+    Curves: sized(".curve > svg", 240, 120),
+    HeatCells: sized(".heat tbody td", 40, 30),
+    Faults: faults,
+  };
+})();
