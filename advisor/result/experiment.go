@@ -22,6 +22,14 @@ type Sample struct {
 	CutOff bool `json:"cut_off,omitempty"`
 }
 
+// LoggedRun is a run with its purpose.
+type LoggedRun struct {
+	Sample
+	Activity string `json:"activity"`
+	// Through is the last stage that ran.
+	Through Stage `json:"through"`
+}
+
 // Bottleneck says which stage limits a package, from timing ever longer parts of it.
 type Bottleneck struct {
 	// After holds the changes in force, none for the baseline.

@@ -50,3 +50,28 @@ type Tree struct {
 	RowBytes      int `json:"row_bytes"`
 	RowsPerBuffer int `json:"rows_per_buffer"`
 }
+
+// File is the layout of a flat file, as it was suggested or given.
+type File struct {
+	Path      string `json:"path"`
+	Delimiter string `json:"delimiter"`
+	Header    bool   `json:"header"`
+	SkipLines int    `json:"skip_lines"`
+	CodePage  int    `json:"code_page"`
+	// Decimal is "point" or "comma".
+	Decimal string `json:"decimal"`
+	// DateOrder is "dmy" or "mdy", and absent when no date needs one.
+	DateOrder string `json:"date_order,omitempty"`
+	// Rows is how many rows the types were checked against.
+	Rows    int64    `json:"rows"`
+	Columns []Column `json:"columns"`
+}
+
+// Column is a column of a flat file.
+type Column struct {
+	Name string `json:"name"`
+	// Type is an SSIS type, such as "DT_NUMERIC(10,2)".
+	Type string `json:"type"`
+	// Remark says why a column stays text, where that may come as a surprise.
+	Remark string `json:"remark,omitempty"`
+}

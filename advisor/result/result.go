@@ -26,6 +26,8 @@ type Result struct {
 
 	Host     *Host     `json:"host,omitempty"`
 	Packages []Package `json:"packages,omitempty"`
+	// File says how the target was read, if it is a flat file.
+	File *File `json:"file,omitempty"`
 	// Run is the execution of a run command, or a typical baseline run of a tune or sweep.
 	Run *Run `json:"run,omitempty"`
 
@@ -37,6 +39,8 @@ type Result struct {
 	Experiments []Experiment `json:"experiments,omitzero"`
 	// Recommendations holds only confirmed end-to-end gains. None means: keep the current settings.
 	Recommendations []Recommendation `json:"recommendations,omitzero"`
+	// Log holds every run that did not fail, the warm-up too, in order.
+	Log []LoggedRun `json:"log,omitempty"`
 
 	// Notes are caveats that belong beside the figures, each a whole sentence.
 	Notes  []string `json:"notes,omitempty"`

@@ -34,11 +34,9 @@ type Select struct {
 
 // Cursor reads the rows of a query.
 type Cursor interface {
+	vector.Reader
 	// Execute starts the query over, with one row of a vector for each of its keys.
 	Execute(keys []*vector.Vector, row int) error
-	// Read fills a vector for each column with up to limit rows, and returns how many: none at the end.
-	Read(ctx context.Context, into []*vector.Vector, limit int) (int, error)
-	Close() error
 }
 
 // Target describes a load.

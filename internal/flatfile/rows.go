@@ -30,7 +30,7 @@ func OpenRows(layout *model.FlatFile, columns []string) (*Rows, error) {
 	return &Rows{Reader: reader, parser: parser}, err
 }
 
-// Read fills a vector for each column with up to limit rows, and returns how many: none at the end.
+// Read implements vector.Reader.
 func (r *Rows) Read(ctx context.Context, into []*vector.Vector, limit int) (rows int, err error) {
 	for err = ctx.Err(); rows == 0 && err == nil; {
 		if err = r.Next(&r.block, limit); errors.Is(err, io.EOF) {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -206,4 +207,24 @@ func (t Type) Validate() error {
 		}
 		return nil
 	}
+}
+
+// ParseType reads a type as String spells it, in any letter case and with or without DT_.
+func ParseType(text string) (Type, error) {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(), ", r) })
+	var t Type
+	if len(words) > 0 {
+		t.Kind, _ = KindNamed("DT_" + strings.TrimPrefix(strings.ToUpper(words[0]), "DT_"))
+	}
+	parameters := t.Parameters()
+	ok := t.Kind != 0 && len(words)-1 == len(parameters)
+	for i := 0; ok && i < len(parameters); i++ {
+		var err error
+		*parameters[i], err = strconv.Atoi(words[i+1])
+		ok = err == nil
+	}
+	if !ok {
+		return t, fmt.Errorf("%q is not a type such as DT_I4, DT_DBDATE, DT_NUMERIC(10,2), DT_WSTR(50) or DT_STR(50,1252)", text)
+	}
+	return t, t.Validate()
 }

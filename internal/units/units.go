@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 )
@@ -104,4 +105,14 @@ func Shell(args []string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Printable replaces the control codes in text from a user's data, so that it cannot drive a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return ' '
+		}
+		return r
+	}, text)
 }

@@ -1,7 +1,6 @@
 package component
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -14,13 +13,7 @@ import (
 	"github.com/ssistune/ssistune/internal/vector"
 )
 
-// referenceRows is a database cursor or an open flat file.
-type referenceRows interface {
-	Read(ctx context.Context, into []*vector.Vector, limit int) (int, error)
-	Close() error
-}
-
-func (l *lookup) openReference() (referenceRows, error) {
+func (l *lookup) openReference() (vector.Reader, error) {
 	columns := slices.Concat(l.keyNames, each(l.copies, externalName))
 	if l.file != nil {
 		return flatfile.OpenRows(l.file, columns)

@@ -1,0 +1,74 @@
+// Package advisor runs a target, tunes it, or measures a grid of its settings.
+//
+// Each job returns a result even when it fails or is interrupted, unless it could not start. Only
+// gains that were confirmed on fresh runs are recommended, and each says what it rests on.
+package advisor
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/workloads"
+)
+
+// Job says what to work on.
+type Job struct {
+	// Target is a built-in workload or the path of a flat file. The default is workloads.Default.
+	Target   string
+	Workload workloads.Options
+	// Settings are spelled as for --set: "[OBJECT:]Knob=value". For Run and Tune they change the package
+	// first. For Sweep they are the grid, and each may list several values with commas between.
+	Settings []string
+	// CommandLine, if set, goes into the result as the way to reproduce it.
+	CommandLine []string
+	// Observer, if set, is told how the job is going.
+	Observer Observer
+}
+
+// Observer holds functions that a job calls, on its own goroutine and outside the clock. Any may be nil.
+type Observer struct {
+	// Layout is told how a flat file will be read.
+	Layout func(result.File)
+	// Estimate is told how long a sweep will take, before its grid starts.
+	Estimate func(Estimate)
+	// Progress is told what comes next.
+	Progress func(Progress)
+	// Record is given the result so far, after each run of a tune or a sweep. An error ends the job.
+	Record func(*result.Result) error
+}
+
+// Progress says how far a job has come.
+type Progress struct {
+	Activity string
+	// Runs counts those that have ended.
+	Runs int
+	// Fraction is from 0 to 1, and Remaining is zero until there is an estimate.
+	Fraction  float64
+	Remaining time.Duration
+}
+
+// Estimate is the expected cost of a sweep, if its settings are about as fast as the baseline.
+type Estimate struct {
+	Settings, Runs int
+	Duration       time.Duration
+	// CutOff is when a slower run is stopped.
+	CutOff time.Duration
+}
+
+// Run executes a target once, and writes its rows where the job's options say.
+func Run(ctx context.Context, job Job) (r *result.Result, err error) {
+	w, err := begin(job, "run")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, w.close()) }()
+	if err := w.takeSettings(); err != nil {
+		return nil, err
+	}
+	if err := w.open(ctx); err != nil {
+		return nil, err
+	}
+	return w.finish(w.runOnce(ctx))
+}

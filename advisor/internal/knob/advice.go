@@ -1,0 +1,36 @@
+package knob
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Advise says how to make a recommendation's changes in the designer, and how to check them on SSIS.
+func Advise(r *result.Recommendation) {
+	overrides, allOnTasks := "", true
+	for _, text := range slices.Sorted(maps.Keys(r.Changes)) {
+		key, err := parseKey(text)
+		if err != nil {
+			continue
+		}
+		value := r.Changes[text]
+		step := result.Step{Setting: text + "=" + value.String()}
+		step.Action, step.Price = key.advise(value)
+		r.Steps = append(r.Steps, step)
+		allOnTasks = allOnTasks && key.OnTask
+		overrides += fmt.Sprintf(` /Set \Package\FLOW.Properties[%s];%s`, key.Name, value)
+	}
+	// dtexec can set the properties of a task, but not restructure a component.
+	if allOnTasks {
+		r.Confirm = "Time your package with and without the settings, several times in turn (FLOW is its Data Flow task): dtexec /File Package.dtsx" + overrides
+	} else {
+		r.Confirm = "Make the changes in a copy of your package, and time both several times in turn: dtexec /File Copy.dtsx"
+	}
+}
+
+func setProperty(name, spelled string) string {
+	return fmt.Sprintf("Set the Data Flow task's %s property to %s.", name, spelled)
+}

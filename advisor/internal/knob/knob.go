@@ -1,0 +1,110 @@
+// Package knob is the table of everything that can be tuned.
+//
+// A knob is one value that knows its name, its limits, how it changes a package, where its cost lies and
+// which of its values are worth trying. Flags, sweeps, hypotheses, advice and docs all come from the table.
+package knob
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
+	"github.com/ssistune/ssistune/internal/usage"
+)
+
+// Knob is one thing that can be tuned.
+type Knob struct {
+	Name    string
+	Summary string
+	Default result.Value
+	Values  Values
+	// Stages are where its cost lies.
+	Stages []result.Stage
+	// OnTask says that it is a property of a Data Flow task, under the same name, and not of a component.
+	OnTask bool
+
+	// get returns its value on an object, if the object has it.
+	get func(Object) (result.Value, bool)
+	set func(Object, result.Value)
+	// needs says what a package lacks when no object has it.
+	needs string
+	// moot, if set, says why changing it could tell nothing about a package, or returns "".
+	moot func(Situation) string
+	// try lists the values worth trying in place of the current one. It is nil for a knob that is
+	// tried as a part of another's choice.
+	try func(s Situation, current result.Value) []option
+	// choice names what try varies, if that is more than this knob.
+	choice string
+	// advise says how to set a value in the designer, and what that costs besides time.
+	advise func(result.Value) (action, price string)
+}
+
+// All lists the knobs.
+var All = []*Knob{
+	defaultBufferSize, defaultBufferMaxRows, autoAdjustBufferSize, engineThreads, runInOptimizedMode,
+	fastParse, fastLoad, maxInsertCommitSize, lookupCache, selectColumns, indexes,
+}
+
+// Named finds a knob in any letter case.
+func Named(name string) (*Knob, error) {
+	names := make([]string, len(All))
+	for i, k := range All {
+		if names[i] = k.Name; strings.EqualFold(k.Name, name) {
+			return k, nil
+		}
+	}
+	return nil, usage.Unknown("knob", name, names)
+}
+
+// Object is a Data Flow task, or a component of one.
+type Object struct {
+	Package   *model.Package
+	Task      *model.Task
+	Component *model.Component
+	// Usage holds the columns that the flow reads, whatever its settings.
+	Usage plan.Usage
+}
+
+func (o Object) spec() model.Spec {
+	if o.Component == nil {
+		return nil
+	}
+	return o.Component.Spec
+}
+
+// objects lists each Data Flow task of a package, followed by its components.
+func objects(pkg *model.Package) (all []Object) {
+	for task := range pkg.DataFlows() {
+		o := Object{Package: pkg, Task: task}
+		// A flow that cannot be planned fails when it is run, with the reason.
+		if planned, err := plan.New(task.DataFlow); err == nil {
+			o.Usage = planned.Usage()
+		}
+		all = append(all, o)
+		for i := range task.DataFlow.Components {
+			o.Component = &task.DataFlow.Components[i]
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
+// holders returns those of some objects that have the knob.
+func (k *Knob) holders(among []Object) []Object {
+	return slices.DeleteFunc(slices.Clone(among), func(o Object) bool {
+		if k.OnTask != (o.Component == nil) {
+			return true
+		}
+		_, has := k.get(o)
+		return !has
+	})
+}
+
+var (
+	inSource      = []result.Stage{result.Source}
+	inPipeline    = []result.Stage{result.Source, result.Transformation}
+	inDestination = []result.Stage{result.Destination}
+	everywhere    = []result.Stage{result.Source, result.Transformation, result.Destination}
+)

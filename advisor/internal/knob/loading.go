@@ -1,0 +1,131 @@
+package knob
+
+import (
+	"fmt"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+const needsDatabaseDestination = "a database destination"
+
+// getter and setter reach a property of one kind of component.
+func getter[S model.Spec](get func(S) result.Value) func(Object) (result.Value, bool) {
+	return func(o Object) (result.Value, bool) {
+		spec, ok := o.spec().(S)
+		return get(spec), ok
+	}
+}
+
+func setter[S model.Spec](set func(*S, result.Value)) func(Object, result.Value) {
+	return func(o Object, v result.Value) {
+		if spec, ok := o.spec().(S); ok {
+			set(&spec, v)
+			o.Component.Spec = spec
+		}
+	}
+}
+
+var fastLoad = &Knob{
+	Name:    "FastLoad",
+	Summary: "Insert rows in batches, rather than with a statement and a commit each",
+	Default: yes, Values: boolean{},
+	Stages: inDestination, needs: needsDatabaseDestination,
+	get: getter(func(d model.DatabaseDestination) result.Value { return result.Bool(d.FastLoad) }),
+	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.FastLoad = v == yes }),
+	try: func(Situation, result.Value) []option {
+		return []option{
+			{value: no, stake: 0.02, claim: "Inserting row by row shows what fast load is worth"},
+			{value: yes, stake: 40, claim: "Fast load may save a statement and a commit for every row"},
+		}
+	},
+	advise: func(v result.Value) (action, price string) {
+		if v == no {
+			return `Set the destination's data access mode to "Table or view".`, ""
+		}
+		return `Set the destination's data access mode to "Table or view - fast load".`,
+			"One bad row fails its whole batch, and triggers fire only with FIRE_TRIGGERS."
+	},
+}
+
+var maxInsertCommitSize = &Knob{
+	Name:    "MaxInsertCommitSize",
+	Summary: "The most rows in a commit of a fast load; 0 and the default commit once",
+	Default: count(model.CommitAtEnd),
+	Values:  number{most: model.CommitAtEnd, names: map[int64]string{0: "0 (once)", model.CommitAtEnd: "once"}},
+	Stages:  inDestination, needs: needsDatabaseDestination,
+	get: getter(func(d model.DatabaseDestination) result.Value { return count(d.MaxInsertCommitSize) }),
+	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.MaxInsertCommitSize = int(whole(v)) }),
+	try: func(s Situation, current result.Value) (options []option) {
+		for _, rows := range []int64{1000, 10_000} {
+			if rows < s.Rows {
+				options = append(options, option{
+					value: result.Number(rows), stake: 1.5,
+					claim: fmt.Sprintf("A commit every %s may keep the log and each batch's index work small", units.Plural(rows, "row")),
+				})
+			}
+		}
+		if whole(current) != 0 {
+			options = append(options, option{value: count(model.CommitAtEnd), stake: 3, claim: "One commit at the end may save a log flush for every batch"})
+		}
+		return options
+	},
+	moot: func(s Situation) string {
+		if s.Rows <= 1000 {
+			return "there are too few rows for more than one batch"
+		}
+		return ""
+	},
+	advise: func(v result.Value) (action, price string) {
+		price = "A load that fails leaves its earlier batches in the table."
+		if n := whole(v); n == 0 || n == model.CommitAtEnd {
+			price = "The whole load is one transaction, which holds its locks and its log until the end."
+		}
+		return fmt.Sprintf("Set the destination's Maximum insert commit size to %s.", v), price
+	},
+}
+
+var indexModes = words{"keep", "rebuild"}
+
+var indexes = &Knob{
+	Name:    "Indexes",
+	Summary: "Keep the table's indexes up during a load, or build them afterwards",
+	Default: indexModes.at(0), Values: indexModes,
+	Stages: inDestination, needs: needsDatabaseDestination,
+	get: getter(func(d model.DatabaseDestination) result.Value { return indexModes.either(d.RebuildIndexes) }),
+	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.RebuildIndexes = v == indexModes.at(1) }),
+	try: func(s Situation, _ result.Value) []option {
+		counted := units.Plural(droppableIndexes(s), "index")
+		return []option{
+			{value: indexModes.at(0), stake: 1.2, claim: fmt.Sprintf("Keeping up the %s during the load may beat building from nothing", counted)},
+			{value: indexModes.at(1), stake: 3, claim: fmt.Sprintf("Building the %s after the load may beat an update for every row", counted)},
+		}
+	},
+	moot: func(s Situation) string {
+		if droppableIndexes(s) == 0 {
+			return "the table has no index that could be dropped"
+		}
+		return ""
+	},
+	advise: func(v result.Value) (action, price string) {
+		if v == indexModes.at(0) {
+			return "Leave the table's indexes in place during the load.", ""
+		}
+		return "Disable the non-unique, nonclustered indexes in an Execute SQL task before the data flow, and rebuild them in one after it.",
+			"Queries lack them meanwhile, and after a failure until they are rebuilt. Measured on an empty table: " +
+				"a rebuild reads all rows, so it can lose where a load adds few to many."
+	},
+}
+
+func droppableIndexes(s Situation) (n int64) {
+	for _, o := range s.holders {
+		destination, _ := o.spec().(model.DatabaseDestination)
+		for _, index := range destination.Table.Indexes {
+			if !index.Unique {
+				n++
+			}
+		}
+	}
+	return n
+}

@@ -1,0 +1,144 @@
+package knob
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/usage"
+)
+
+// Key is a knob, everywhere it applies or on one object.
+type Key struct {
+	// Object is a refId or a name, or empty. A task stands for its components too.
+	Object string
+	*Knob
+}
+
+// String spells the key as for --set.
+func (k Key) String() string {
+	if k.Object == "" {
+		return k.Name
+	}
+	return k.Object + ":" + k.Name
+}
+
+func parseKey(text string) (key Key, err error) {
+	colon := strings.LastIndexByte(text, ':')
+	key.Object = text[:max(colon, 0)]
+	key.Knob, err = Named(strings.TrimSpace(text[colon+1:]))
+	return key, err
+}
+
+// Setting is a key with one value, or for a sweep with several.
+type Setting struct {
+	Key
+	Choices []result.Value
+}
+
+// Parse reads settings of the form [OBJECT:]Knob=value[,value...].
+func Parse(texts []string) (settings []Setting, err error) {
+	for _, text := range texts {
+		equals := strings.LastIndexByte(text, '=')
+		if equals < 0 {
+			return nil, usage.Mark(fmt.Errorf("a setting is Knob=value, not %q", text))
+		}
+		var s Setting
+		if s.Key, err = parseKey(text[:equals]); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(settings, func(other Setting) bool { return other.Key == s.Key }) {
+			return nil, usage.Mark(fmt.Errorf("%s is set twice", s.Key))
+		}
+		for part := range strings.SplitSeq(text[equals+1:], ",") {
+			value, err := s.parse(part)
+			if err != nil {
+				return nil, usage.Mark(err)
+			}
+			if !slices.Contains(s.Choices, value) {
+				s.Choices = append(s.Choices, value)
+			}
+		}
+		settings = append(settings, s)
+	}
+	return settings, nil
+}
+
+// Single returns settings of one value each as changes.
+func Single(settings []Setting) (result.Changes, error) {
+	changes := result.Changes{}
+	for _, s := range settings {
+		if len(s.Choices) > 1 {
+			return nil, usage.Mark(fmt.Errorf("%s takes one value here, without separators; sweep measures several", s.Key))
+		}
+		changes[s.String()] = s.Choices[0]
+	}
+	return changes, nil
+}
+
+// scope returns the objects that the key speaks of.
+func (k Key) scope(all []Object) ([]Object, error) {
+	if k.Object == "" {
+		return all, nil
+	}
+	var names []string
+	var named []Object
+	for _, o := range all {
+		id, name := o.Task.RefID, o.Task.Name
+		if o.Component != nil {
+			id, name = o.Component.RefID, o.Component.Name
+		}
+		if names = append(names, name); string(id) == k.Object || strings.EqualFold(name, k.Object) {
+			named = append(named, o)
+		}
+	}
+	switch {
+	case len(named) == 0:
+		return nil, usage.Unknown("object", k.Object, names)
+	case len(named) > 1:
+		return nil, usage.Mark(fmt.Errorf("%d objects are named %q; give the refId of one", len(named), k.Object))
+	case named[0].Component != nil:
+		return named, nil
+	default:
+		return slices.DeleteFunc(slices.Clone(all), func(o Object) bool { return o.Task != named[0].Task }), nil
+	}
+}
+
+// Apply returns a copy of a package with some changes. A change on one object overrides one everywhere.
+func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
+	pkg = pkg.Clone()
+	all := objects(pkg)
+	for _, text := range slices.SortedFunc(maps.Keys(changes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(strings.Count(a, ":"), strings.Count(b, ":")), cmp.Compare(a, b))
+	}) {
+		key, err := parseKey(text)
+		if err != nil {
+			return nil, err
+		}
+		scope, err := key.scope(all)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range key.holders(scope) {
+			key.set(o, changes[text])
+		}
+	}
+	return pkg, nil
+}
+
+// Caveats says which settings change nothing in a package, and which SSIS itself would refuse.
+func Caveats(pkg *model.Package, settings []Setting) (notes []string) {
+	for _, s := range settings {
+		if scope, err := s.scope(objects(pkg)); err == nil && len(s.holders(scope)) == 0 {
+			notes = append(notes, fmt.Sprintf("%s changes nothing here: it needs %s.", s.Key, s.needs))
+		}
+		if n, ok := s.Values.(number); ok && slices.ContainsFunc(s.Choices, func(v result.Value) bool { return whole(v) < n.leastInSSIS }) {
+			notes = append(notes, fmt.Sprintf("SSIS may refuse a %s below %s.", s.Name, n.spell(n.leastInSSIS)))
+		}
+	}
+	return notes
+}

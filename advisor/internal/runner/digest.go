@@ -1,0 +1,110 @@
+package runner
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/flatfile"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// digest reads back what the destinations of a package wrote. Hashes of rows are added up, so their
+// order does not matter, and their number does.
+func digest(ctx context.Context, pkg *model.Package, ignore []string) (*search.Digest, error) {
+	d := &search.Digest{Columns: map[string]uint64{}}
+	for c := range Components(pkg) {
+		if c.Stage() != model.Destination {
+			continue
+		}
+		if err := addDestination(ctx, d, pkg, c, ignore); err != nil {
+			return nil, fmt.Errorf("cannot read back the rows of %s: %w", c.Name, err)
+		}
+	}
+	return d, nil
+}
+
+func addDestination(ctx context.Context, d *search.Digest, pkg *model.Package, c *model.Component, ignore []string) error {
+	const batchRows = 2048
+	names := externalNames(c)
+	rows, err := openWritten(pkg, c, names)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	// Values are read as the text or bytes that were stored, so that no conversion can hide a difference.
+	columns := make([]*vector.Vector, len(names))
+	for i := range columns {
+		columns[i] = vector.New(model.Type{Kind: model.NText})
+	}
+	hashes := make([]uint64, batchRows)
+	for {
+		n, err := rows.Read(ctx, columns, batchRows)
+		if n == 0 || err != nil {
+			return err
+		}
+		for row := range n {
+			hashes[row] = xxhash.Sum64String(string(c.RefID))
+		}
+		for i, column := range columns {
+			name := c.Name + ": " + names[i]
+			d.Columns[name] += hashColumn(column, hashes, !slices.Contains(ignore, name))
+		}
+		for _, hash := range hashes[:n] {
+			d.Rows += hash
+		}
+	}
+}
+
+// hashColumn returns the sum of the hashes of a column's values, and may fold each into that of its row.
+func hashColumn(column *vector.Vector, rows []uint64, fold bool) (sum uint64) {
+	const nullHash = 0x9E3779B97F4A7C15
+	for row := range column.Len() {
+		hash := uint64(nullHash)
+		if !column.IsNull(row) {
+			hash = xxhash.Sum64(column.Bytes(row))
+		}
+		if sum += hash; fold {
+			var pair [16]byte
+			binary.LittleEndian.PutUint64(pair[:], rows[row])
+			binary.LittleEndian.PutUint64(pair[8:], hash)
+			rows[row] = xxhash.Sum64(pair[:])
+		}
+	}
+	return sum
+}
+
+func openWritten(pkg *model.Package, c *model.Component, names []string) (vector.Reader, error) {
+	switch spec := c.Spec.(type) {
+	case model.FlatFileDestination:
+		return flatfile.OpenRows(pkg.Connection(spec.Connection).File, names)
+	case model.DatabaseDestination:
+		db, err := connect.Open(pkg.Connection(spec.Connection).DSN)
+		if err != nil {
+			return nil, err
+		}
+		cursor, err := db.Prepare(database.Select{Query: model.Query{Table: spec.Table.Name}, Columns: names})
+		if err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
+		return tableRows{cursor, db}, nil
+	default:
+		return nil, fmt.Errorf("%s keeps no rows", c.Name)
+	}
+}
+
+// tableRows closes its database along with its cursor.
+type tableRows struct {
+	database.Cursor
+	db database.Database
+}
+
+func (t tableRows) Close() error { return errors.Join(t.Cursor.Close(), t.db.Close()) }

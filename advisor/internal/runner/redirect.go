@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"fmt"
+	"iter"
+	"path/filepath"
+
+	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/design"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/scratch"
+)
+
+// Components yields the components of all the data flows of a package.
+func Components(pkg *model.Package) iter.Seq[*model.Component] {
+	return func(yield func(*model.Component) bool) {
+		for task := range pkg.DataFlows() {
+			for i := range task.DataFlow.Components {
+				if !yield(&task.DataFlow.Components[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Output is a place that a package writes to.
+type Output struct {
+	// Path is that of a flat file, or of the database that holds Table.
+	Path, Table string
+}
+
+func (o Output) String() string {
+	if o.Table == "" {
+		return o.Path
+	}
+	return fmt.Sprintf("%s (appended to table %s)", o.Path, o.Table)
+}
+
+// Outputs lists the places that the destinations of a package write to.
+func Outputs(pkg *model.Package) (outputs []Output) {
+	for c := range Components(pkg) {
+		switch spec := c.Spec.(type) {
+		case model.FlatFileDestination:
+			outputs = append(outputs, Output{Path: pkg.Connection(spec.Connection).File.Path})
+		case model.DatabaseDestination:
+			path, _ := connect.SQLitePath(pkg.Connection(spec.Connection).DSN)
+			outputs = append(outputs, Output{path, spec.Table.Name})
+		}
+	}
+	return outputs
+}
+
+// destinationFolder returns the folder that a package writes to, or "" if it writes nothing.
+func destinationFolder(pkg *model.Package) string {
+	if outputs := Outputs(pkg); len(outputs) > 0 {
+		return filepath.Dir(outputs[0].Path)
+	}
+	return ""
+}
+
+// redirect gives each destination a connection to a new file in dir. The old connection stays, since a
+// source may share it.
+func redirect(pkg *model.Package, dir *scratch.Dir) {
+	for c := range Components(pkg) {
+		name := fmt.Sprintf("scratch-%d", len(pkg.Connections))
+		switch spec := c.Spec.(type) {
+		case model.FlatFileDestination:
+			file := *pkg.Connection(spec.Connection).File
+			file.Path, spec.Connection = dir.Path(name+".txt"), name
+			c.Spec, pkg.Connections = spec, append(pkg.Connections, model.Connection{Name: name, File: &file})
+		case model.DatabaseDestination:
+			spec.Connection = name
+			c.Spec, pkg.Connections = spec, append(pkg.Connections, model.Connection{Name: name, DSN: connect.SQLiteDSN(dir.Path(name + ".db"))})
+		}
+	}
+}
+
+// recordDiscards turns each Discard into a file that is still to be redirected, and reports whether there was one.
+func recordDiscards(pkg *model.Package) (found bool) {
+	for c := range Components(pkg) {
+		if _, ok := c.Spec.(model.Discard); ok {
+			name := fmt.Sprintf("discarded-%d", len(pkg.Connections))
+			pkg.Connections = append(pkg.Connections, model.Connection{Name: name, File: design.CSV("", externalNames(c))})
+			c.Spec, found = model.FlatFileDestination{Connection: name}, true
+		}
+	}
+	return found
+}
+
+func externalNames(destination *model.Component) (names []string) {
+	for _, column := range destination.Inputs[0].Columns {
+		names = append(names, column.External)
+	}
+	return names
+}

@@ -1,0 +1,75 @@
+// Package runner carries out the trials of a search on the built-in engine.
+//
+// No trial writes where its package would. Each gets new files and an empty database in scratch space
+// on the same disk, so that every run starts from the same state and nothing of the user's is touched.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"runtime"
+
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/engine"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/scratch"
+)
+
+// Engine is a search.Runner.
+type Engine struct{ Package *model.Package }
+
+// Run implements search.Runner.
+func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Outcome, err error) {
+	pkg, err := knob.Apply(e.Package, trial.Changes)
+	if err != nil {
+		return outcome, err
+	}
+	parent := destinationFolder(pkg)
+	if err := os.MkdirAll(cmp.Or(parent, "."), 0o777); err != nil {
+		return outcome, err
+	}
+	dir, err := scratch.New(parent)
+	if err != nil {
+		return outcome, err
+	}
+	defer func() { err = cmp.Or(err, dir.Remove()) }()
+	if err := shorten(pkg, trial.Through); err != nil {
+		return outcome, err
+	}
+	redirect(pkg, dir)
+	if outcome, err = timed(ctx, pkg, trial); err != nil || outcome.CutOff || !trial.Digest {
+		return outcome, err
+	}
+	// Discarded rows leave nothing to read back, so a second run, off the clock, writes them down.
+	if recordDiscards(pkg) {
+		redirect(pkg, dir)
+		if _, err := engine.Run(ctx, model.Seal(pkg)); err != nil {
+			return outcome, err
+		}
+	}
+	outcome.Digest, err = digest(ctx, pkg, trial.Ignore)
+	return outcome, err
+}
+
+func timed(ctx context.Context, pkg *model.Package, trial search.Trial) (search.Outcome, error) {
+	// No run should pay for collecting the garbage of the one before.
+	runtime.GC()
+	limited := ctx
+	if trial.Limit > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, trial.Limit)
+		defer cancel()
+	}
+	execution, err := engine.Run(limited, model.Seal(pkg))
+	outcome := search.Outcome{Run: Describe(pkg, execution, result.Succeeded)}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		// Cleaning up after the cut is no part of what the setting would have taken.
+		outcome.CutOff, outcome.Run.Status, outcome.Run.Seconds = true, result.Interrupted, trial.Limit.Seconds()
+		return outcome, nil
+	}
+	return outcome, err
+}

@@ -1,0 +1,24 @@
+package advisor
+
+import (
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Knob describes something that can be tuned.
+type Knob struct {
+	Name    string       `json:"name"`
+	Default result.Value `json:"default"`
+	// Values describes the values that it takes.
+	Values  string `json:"values"`
+	Summary string `json:"summary"`
+}
+
+// Knobs lists all that can be tuned.
+func Knobs() []Knob {
+	knobs := make([]Knob, len(knob.All))
+	for i, k := range knob.All {
+		knobs[i] = Knob{k.Name, k.Default, k.Values.String(), k.Summary}
+	}
+	return knobs
+}

@@ -1,0 +1,57 @@
+package advisor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/internal/runner"
+	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/workloads"
+)
+
+// measure runs a tune or a sweep of the open workload, and keeps the observer up to date.
+func (w *work) measure(ctx context.Context, factors []search.Factor, run func(context.Context, search.Job) (search.Findings, error)) (*result.Result, error) {
+	if to := w.Workload.To; to != "" && to != workloads.Discard {
+		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var unrecorded error
+	findings, err := run(ctx, search.Job{
+		Runner: runner.Engine{Package: w.pkg}, Factors: factors, Evidence: result.EngineEvidence, Seed: rand.Uint64(),
+		Observe: func(p search.Progress) {
+			w.announce(Progress{p.Activity, p.Runs, p.Fraction, p.Remaining})
+			if w.Observer.Record != nil && p.Runs > 0 && unrecorded == nil {
+				if unrecorded = w.Observer.Record(new(w.with(p.Findings()))); unrecorded != nil {
+					stop()
+				}
+			}
+		},
+	})
+	w.result = w.with(findings)
+	return w.finish(cmp.Or(unrecorded, err))
+}
+
+// with returns the result so far with some findings added.
+func (w *work) with(f search.Findings) result.Result {
+	r := w.result
+	r.Seconds = time.Since(r.Started).Seconds()
+	r.Run, r.Baseline, r.Bottlenecks, r.Factors = f.Run, f.Baseline, f.Bottlenecks, f.Factors
+	// These two are written even when empty, since that is an answer.
+	r.Experiments = append([]result.Experiment{}, f.Experiments...)
+	r.Recommendations = append([]result.Recommendation{}, f.Recommendations...)
+	for i := range r.Recommendations {
+		knob.Advise(&r.Recommendations[i])
+	}
+	r.Notes = slices.Concat(f.Notes, r.Notes)
+	for _, run := range f.Log {
+		r.Log = append(r.Log, result.LoggedRun(run))
+	}
+	return r
+}

@@ -1,0 +1,157 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/internal/runner"
+	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/units"
+	"github.com/ssistune/ssistune/workloads"
+)
+
+const (
+	// runsInTune is about what a tune costs, with its digests and its shorter runs, in runs of the baseline.
+	runsInTune = 140
+	// A trial of this size, three default buffers, shows how fast a workload is.
+	trialScale = 0.005
+	trialRows  = 30_000
+	// Beyond these, preparing the data would take more of the budget than the runs gain.
+	largestScale   = 1
+	rowsPerSecond  = 4_000_000
+	rowsPerScale   = 6_000_000
+	shortestToTime = 0.001
+)
+
+var errNoRows = errors.New("there are no rows to load, so there is nothing to measure")
+
+// openSized opens the workload with as much data as makes a run take about so long, unless the job says how much.
+func (w *work) openSized(ctx context.Context, run time.Duration) (s knob.Situation, err error) {
+	generates := workloads.Generates(w.Target, w.Workload)
+	switch {
+	case generates && w.Workload.Scale == 0 && w.Workload.Rows == 0:
+		err = w.sizeScale(ctx, run.Seconds())
+	case !generates && w.Workload.Rows == 0:
+		err = w.sizeSample(ctx, run.Seconds())
+	default:
+		err = w.open(ctx)
+	}
+	if err != nil {
+		return s, err
+	}
+	s = knob.Situation{Package: w.pkg, Rows: math.MaxInt32}
+	if w.workload.Scale != 0 {
+		s.Rows = int64(w.workload.Scale * rowsPerScale)
+	} else if w.result.File != nil {
+		s.Rows = w.result.File.Rows
+	}
+	if limit := w.Workload.Rows; limit > 0 && limit <= s.Rows {
+		s.Rows, s.Sampled = limit, true
+	}
+	if s.Rows == 0 {
+		return s, fmt.Errorf("%s: %w", w.Target, errNoRows)
+	}
+	return s, nil
+}
+
+func (w *work) sizeScale(ctx context.Context, seconds float64) error {
+	w.Workload.Scale = trialScale
+	if err := w.open(ctx); err != nil {
+		return err
+	}
+	trial, err := w.trial(ctx, w.pkg)
+	if err != nil {
+		return err
+	}
+	// A package that is slow as it stands gets less than the trial had, but still some thousand rows.
+	w.Workload.Scale = roundDown(min(max(trialScale*seconds/trial.Seconds, trialScale/10), largestScale))
+	w.reproduceWith("--scale", fmt.Sprint(w.Workload.Scale))
+	return w.open(ctx)
+}
+
+// sizeSample limits the sources to the first rows of the user's data, if a run of them all would take too long.
+func (w *work) sizeSample(ctx context.Context, seconds float64) error {
+	most := int64(roundDown(max(seconds*rowsPerSecond, trialRows)))
+	w.Workload.Rows = most
+	if err := w.open(ctx); err != nil {
+		return err
+	}
+	// Each round corrects the one before for the part of a run that does not grow with its rows.
+	rows, whole := int64(trialRows), false
+	for range 3 {
+		trial, err := w.trial(ctx, limitRows(w.pkg, rows))
+		if err != nil {
+			return err
+		}
+		whole = trial.RowsRead < rows
+		next := min(int64(roundDown(max(float64(rows)*seconds/trial.Seconds, trialRows))), most)
+		if whole || next < rows*3/2 {
+			break
+		}
+		rows = next
+	}
+	if file := w.result.File; whole || file != nil && file.Rows < most && file.Rows <= rows*3/2 {
+		w.Workload.Rows = 0
+	} else {
+		w.Workload.Rows, w.pkg = rows, limitRows(w.pkg, rows)
+		w.reproduceWith("--rows", strconv.FormatInt(rows, 10))
+		w.note(fmt.Sprintf("Only the first %s were measured, to keep the budget. --rows with a longer --budget takes more.", units.Plural(rows, "row")))
+	}
+	w.describeData()
+	return nil
+}
+
+// trial returns the faster of two runs, since the first also warms the caches.
+func (w *work) trial(ctx context.Context, pkg *model.Package) (fastest result.Run, err error) {
+	w.announce(Progress{Activity: "sizing the data"})
+	for i := range 2 {
+		outcome, err := runner.Engine{Package: pkg}.Run(ctx, search.Trial{Through: result.Destination})
+		if err != nil {
+			return fastest, err
+		}
+		if i == 0 || outcome.Run.Seconds < fastest.Seconds {
+			fastest = outcome.Run
+		}
+		// In a run this long, warming up is a small part.
+		if fastest.Seconds > 0.3 {
+			break
+		}
+	}
+	fastest.Seconds = max(fastest.Seconds, shortestToTime)
+	return fastest, nil
+}
+
+func limitRows(pkg *model.Package, rows int64) *model.Package {
+	pkg = pkg.Clone()
+	for c := range runner.Components(pkg) {
+		switch spec := c.Spec.(type) {
+		case model.FlatFileSource:
+			spec.MaxRows = rows
+			c.Spec = spec
+		case model.DatabaseSource:
+			spec.MaxRows = rows
+			c.Spec = spec
+		}
+	}
+	return pkg
+}
+
+// roundDown keeps two digits, so that the size reads well on a command line.
+func roundDown(x float64) float64 {
+	exponent := math.Floor(math.Log10(x)) - 1
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%.0f", math.Floor(x/math.Pow(10, exponent)+1e-9), exponent), 64)
+	return rounded
+}
+
+func (w *work) reproduceWith(arguments ...string) {
+	if len(w.result.Reproduce) > 0 {
+		w.result.Reproduce = append(w.result.Reproduce, arguments...)
+	}
+}

@@ -1,0 +1,52 @@
+package advisor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/usage"
+)
+
+// DefaultBudget lets a plain tune, with its start-up and its report, end well within two minutes.
+const DefaultBudget = 90 * time.Second
+
+// Limits bound a tune.
+type Limits struct {
+	// Budget is the time for the whole job, with the preparation of data. Zero means DefaultBudget.
+	Budget time.Duration
+	// MaxRuns, if positive, limits the runs of the search.
+	MaxRuns int
+}
+
+// Tune finds the bottleneck of a target, tests hypotheses about it, and recommends what holds. Unless the
+// job gives a scale or a number of rows, it sizes the data to suit the budget. It writes no rows outside
+// scratch space.
+func Tune(ctx context.Context, job Job, limits Limits) (r *result.Result, err error) {
+	if limits.Budget < 0 || limits.MaxRuns < 0 {
+		return nil, usage.Mark(errors.New("--budget and --max-runs cannot be negative"))
+	}
+	job.Workload.ReferenceInDatabase = true
+	w, err := begin(job, "tune")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, w.close()) }()
+	if err := w.takeSettings(); err != nil {
+		return nil, err
+	}
+	budget := cmp.Or(limits.Budget, DefaultBudget)
+	situation, err := w.openSized(ctx, budget/runsInTune)
+	if err != nil {
+		return nil, err
+	}
+	// A budget of zero would mean no limit.
+	left := max(budget-time.Since(w.result.Started), time.Nanosecond)
+	return w.measure(ctx, knob.Hypotheses(situation), func(ctx context.Context, job search.Job) (search.Findings, error) {
+		return search.Tune(ctx, job, search.Limits{Budget: left, MaxRuns: limits.MaxRuns})
+	})
+}

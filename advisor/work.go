@@ -1,0 +1,161 @@
+package advisor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/ssistune/ssistune/advisor/internal/knob"
+	"github.com/ssistune/ssistune/advisor/internal/runner"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/engine"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/units"
+	"github.com/ssistune/ssistune/internal/version"
+	"github.com/ssistune/ssistune/workloads"
+)
+
+// work is one job in progress.
+type work struct {
+	Job
+	settings []knob.Setting
+	// changes make the baseline out of the workload's package, and pkg is that baseline.
+	changes  result.Changes
+	workload *workloads.Workload
+	pkg      *model.Package
+	result   result.Result
+}
+
+func begin(job Job, command string) (*work, error) {
+	job.Target = cmp.Or(job.Target, workloads.Default)
+	settings, err := knob.Parse(job.Settings)
+	if slices.ContainsFunc(settings, func(s knob.Setting) bool { return s.Name == knob.LookupCache }) {
+		job.Workload.ReferenceInDatabase = true
+	}
+	return &work{Job: job, settings: settings, result: result.Result{
+		SchemaVersion: result.SchemaVersion, Command: command, Target: job.Target, Reproduce: slices.Clone(job.CommandLine),
+		Version: version.String(), Started: time.Now(), Status: result.Running, Host: describeHost(),
+	}}, err
+}
+
+// takeSettings makes the job's settings a part of the baseline.
+func (w *work) takeSettings() (err error) {
+	w.changes, err = knob.Single(w.settings)
+	return err
+}
+
+// open prepares the workload, or prepares it again after a change to its options.
+func (w *work) open(ctx context.Context) (err error) {
+	if err := w.close(); err != nil {
+		return err
+	}
+	w.announce(Progress{Activity: "preparing the data"})
+	if w.workload, err = workloads.Open(ctx, w.Target, w.Workload); err != nil {
+		return err
+	}
+	if layout := w.workload.Layout; layout != nil {
+		if w.result.File = describeFile(layout); w.Observer.Layout != nil {
+			w.Observer.Layout(*w.result.File)
+		}
+	}
+	if w.pkg, err = knob.Apply(model.Unseal(w.workload.Package), w.changes); err != nil {
+		return err
+	}
+	shape, err := runner.Shape(w.pkg)
+	w.result.Packages, w.result.Notes = []result.Package{shape}, knob.Caveats(w.pkg, w.settings)
+	if w.Workload.Scale != 0 && w.workload.Scale == 0 {
+		w.note("--scale had no effect, because the data was not generated.")
+	}
+	w.describeData()
+	return err
+}
+
+func (w *work) close() error {
+	if workload := w.workload; workload != nil {
+		w.workload = nil
+		return workload.Close()
+	}
+	return nil
+}
+
+func (w *work) describeData() {
+	switch o := w.Workload; {
+	case w.workload.Scale != 0:
+		w.result.Data = fmt.Sprintf("data derived from TPC-H at scale factor %v", w.workload.Scale)
+	case o.From != "":
+		w.result.Data = "the tables in " + o.From
+	case w.result.File == nil:
+		w.result.Data = "the files in " + o.Data
+	default:
+		w.result.Data = units.Plural(w.result.File.Rows, "row")
+		if o.Rows > 0 && o.Rows <= w.result.File.Rows {
+			w.result.Data = "its first " + units.Plural(o.Rows, "row")
+		}
+		return
+	}
+	if w.Workload.Rows > 0 {
+		w.result.Data += ", up to " + units.Plural(w.Workload.Rows, "row")
+	}
+}
+
+func describeFile(l *workloads.Layout) *result.File {
+	file := &result.File{
+		Path: l.Path, Delimiter: l.Delimiter, Header: l.Header, SkipLines: l.SkipLines, CodePage: l.CodePage,
+		Decimal: l.Decimal, DateOrder: l.DateOrder, Rows: l.Rows,
+	}
+	for _, column := range l.Columns {
+		file.Columns = append(file.Columns, result.Column(column))
+	}
+	return file
+}
+
+func (w *work) announce(p Progress) {
+	if w.Observer.Progress != nil {
+		w.Observer.Progress(p)
+	}
+}
+
+func (w *work) note(sentence string) { w.result.Notes = append(w.result.Notes, sentence) }
+
+func (w *work) runOnce(ctx context.Context) error {
+	if w.Workload.To == "" {
+		if err := os.MkdirAll(filepath.Clean(w.Workload.Out), 0o777); err != nil {
+			return err
+		}
+	}
+	w.announce(Progress{Activity: "running"})
+	execution, err := engine.Run(ctx, model.Seal(w.pkg))
+	run := runner.Describe(w.pkg, execution, statusOf(err))
+	if err == nil {
+		for _, output := range runner.Outputs(w.pkg) {
+			run.Outputs = append(run.Outputs, output.String())
+		}
+	}
+	w.result.Run, w.result.Notes = &run, append(w.result.Notes, execution.Warnings...)
+	return err
+}
+
+// finish completes the result of a job that ended with err.
+func (w *work) finish(err error) (*result.Result, error) {
+	w.result.Seconds, w.result.Status = time.Since(w.result.Started).Seconds(), statusOf(err)
+	if w.result.Status == result.Failed {
+		w.result.Errors = append(w.result.Errors, result.Error{Path: w.Target, Message: err.Error()})
+	}
+	return &w.result, err
+}
+
+func statusOf(err error) result.Status {
+	switch {
+	case err == nil:
+		return result.Succeeded
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return result.Interrupted
+	default:
+		return result.Failed
+	}
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ssistune/ssistune/advisor"
+	"github.com/ssistune/ssistune/internal/usage"
+	"github.com/ssistune/ssistune/reports"
+	"github.com/ssistune/ssistune/workloads"
+)
+
+// resultsFolder is where output goes without --out.
+const resultsFolder = "ssistune-results"
+
+// targetHelp ends the help of each command that takes a target.
+var targetHelp = "\n\nTARGET is a delimited file, which is loaded into a table named after it, or a built-in workload:\n" +
+	strings.Join(workloads.Names(), ", ") + "."
+
+// jobFlags are the flags that run, tune and sweep share.
+type jobFlags struct {
+	job       advisor.Job
+	format    formatFlag
+	header    bool
+	skipLines int
+}
+
+func (f *jobFlags) register(cmd *cobra.Command, setHelp, outHelp string) {
+	flags, o := cmd.Flags(), &f.job.Workload
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.job.Settings, "set", nil, setHelp)
+	flags.Float64Var(&o.Scale, "scale", 0, "generate TPC-H data at scale factor `SF`")
+	flags.Int64Var(&o.Rows, "rows", 0, "read at most `N` rows from each source")
+	flags.StringVar(&o.Data, "data", "", "find input files in `DIR`")
+	flags.StringVar(&o.From, "from", "", "read from the database at `DSN`: sqlite:FILE")
+	flags.StringVar(&o.To, "to", "", "write to the database at `DSN`: sqlite:FILE, or discard")
+	flags.StringVar(&o.Out, "out", "", outHelp)
+	f.format.register(flags)
+
+	flags.StringVar(&o.File.Delimiter, "delimiter", "", "flat file: the `TEXT` between columns, or tab")
+	flags.StringVar(&o.File.Qualifier, "qualifier", "", "flat file: the `CHAR` that quotes a field, or none")
+	flags.BoolVar(&f.header, "header", false, "flat file: the first row names the columns (--header=false: it does not)")
+	flags.IntVar(&f.skipLines, "skip-lines", 0, "flat file: pass over `N` lines at the top")
+	flags.IntVar(&o.File.CodePage, "code-page", 0, "flat file: its Windows code page `NUMBER`, such as 1252 (default UTF-8)")
+	flags.StringVar(&o.File.Decimal, "decimal", "", "flat file: the decimal `MARK`, point or comma")
+	flags.StringVar(&o.File.DateOrder, "date-order", "", "flat file: the `ORDER` of dates such as 01/02/2024, dmy or mdy")
+	flags.StringArrayVar(&o.File.Types, "type", nil, "flat file: the type of a column, as `NAME=TYPE`, such as zip=DT_WSTR(10)")
+	flags.StringVar(&o.File.Table, "table", "", "flat file: load the table `NAME`")
+	cmd.ValidArgsFunction = cobra.FixedCompletions(workloads.Names(), cobra.ShellCompDirectiveDefault)
+}
+
+// resolve returns the job that the command line describes.
+func (f *jobFlags) resolve(cmd *cobra.Command, args []string) (advisor.Job, error) {
+	job, flags := f.job, cmd.Flags()
+	// In the options a zero means that nothing was said.
+	if flags.Changed("scale") && job.Workload.Scale == 0 || flags.Changed("rows") && job.Workload.Rows == 0 {
+		return job, usage.Mark(errors.New("--scale and --rows must be above zero"))
+	}
+	if len(args) > 0 {
+		job.Target = args[0]
+	}
+	if flags.Changed("header") {
+		job.Workload.File.Header = &f.header
+	}
+	if flags.Changed("skip-lines") {
+		job.Workload.File.SkipLines = &f.skipLines
+	}
+	job.CommandLine = commandLine(cmd, args)
+	return job, nil
+}
+
+// commandLine spells a command out again, without the flags that only say where its output goes.
+func commandLine(cmd *cobra.Command, args []string) []string {
+	line := append(strings.Fields(cmd.CommandPath()), args...)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			switch {
+			case flag.Name == "out", flag.Name == "format":
+			case flag.NoOptDefVal != "":
+				line = append(line, "--"+flag.Name+"="+value)
+			default:
+				line = append(line, "--"+flag.Name, value)
+			}
+		}
+	})
+	return line
+}
+
+type formatFlag struct{ reports.Format }
+
+func (f *formatFlag) register(flags *pflag.FlagSet) {
+	f.Format = reports.Text
+	flags.Var(f, "format", "print `FORMAT`: text, json, markdown, html or csv")
+}
+
+func (f *formatFlag) String() string { return string(f.Format) }
+
+func (f *formatFlag) Type() string { return "format" }
+
+func (f *formatFlag) Set(name string) (err error) {
+	f.Format, err = reports.ParseFormat(name)
+	return err
+}

@@ -1,0 +1,69 @@
+// Ssistune finds out why an SSIS load is slow, says what to change, and proves it by measurement.
+//
+// Run "ssistune help" for its commands. The exit status is 0 when the job is done, 1 when it failed or
+// was interrupted, and 2 for wrong usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ssistune/ssistune/internal/units"
+	"github.com/ssistune/ssistune/internal/usage"
+	"github.com/ssistune/ssistune/internal/version"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first Ctrl-C asks for a report and a clean-up. A second one ends the process.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	// Whatever fails before a command starts is a matter of its flags or arguments.
+	started := false
+	root := &cobra.Command{
+		Use:           "ssistune",
+		Short:         "Find out why an SSIS load is slow, and prove what to change",
+		Example:       "  ssistune tune\n  ssistune tune sales.csv",
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := cmd.ValidateRequiredFlags()
+			started = err == nil
+			return err
+		},
+	}
+	root.AddCommand(tuneCommand(), sweepCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "ssistune: interrupted")
+		return exitFailed
+	case !started || usage.Is(err):
+		fmt.Fprintf(stderr, "ssistune: %s\nSee '%s --help'.\n", units.Printable(err.Error()), cmd.CommandPath())
+		return exitUsage
+	default:
+		fmt.Fprintln(stderr, "ssistune:", units.Printable(err.Error()))
+		return exitFailed
+	}
+}

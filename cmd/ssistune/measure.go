@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ssistune/ssistune/advisor"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/scratch"
+	"github.com/ssistune/ssistune/reports"
+)
+
+const (
+	resultName       = "result.json"
+	reportName       = "report.html"
+	reportFolderHelp = "write " + resultName + " and " + reportName + " to `DIR` (default: a new dated folder in ./" + resultsFolder + ")"
+)
+
+// measure runs a tune or a sweep. It shows the progress, saves each run, and reports however the job ends.
+func (f *jobFlags) measure(cmd *cobra.Command, args []string, run func(context.Context, advisor.Job) (*result.Result, error)) error {
+	job, err := f.resolve(cmd, args)
+	if err != nil {
+		return err
+	}
+	if job.Workload.Out == "" {
+		if job.Workload.Out, err = newDatedFolder(cmd.Name()); err != nil {
+			return err
+		}
+		// These remove only folders that are still empty, after a job that could not start.
+		defer os.Remove(resultsFolder)
+		defer os.Remove(job.Workload.Out)
+	}
+	save := func(r *result.Result, name string, format reports.Format) error {
+		return scratch.WriteFile(filepath.Join(job.Workload.Out, name), func(w io.Writer) error { return reports.Write(w, r, format) })
+	}
+	console := newConsole(cmd.ErrOrStderr())
+	job.Observer = advisor.Observer{
+		Layout: console.showLayout, Estimate: console.showEstimate, Progress: console.showProgress,
+		Record: func(r *result.Result) error { return save(r, resultName, reports.JSON) },
+	}
+	r, err := run(cmd.Context(), job)
+	if console.clear(); r == nil {
+		return err
+	}
+	unsaved := cmp.Or(save(r, resultName, reports.JSON), save(r, reportName, reports.HTML))
+	unprinted := reports.Write(cmd.OutOrStdout(), r, f.format.Format)
+	if unsaved == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(job.Workload.Out, reportName))
+	}
+	return cmp.Or(err, unsaved, unprinted)
+}
+
+func newDatedFolder(command string) (string, error) {
+	if err := os.MkdirAll(resultsFolder, 0o777); err != nil {
+		return "", err
+	}
+	name := filepath.Join(resultsFolder, time.Now().Format("2006-01-02-150405-")+command)
+	for path, n := name, 2; ; path, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+	}
+}

@@ -1,0 +1,111 @@
+//go:build linux
+
+// Bench times ssistune's TPC-H workloads in turn with DuckDB's CLI doing the same typed work on the same
+// files and cores. It fails if their rows differ, or if a target is missed. Run it with "make bench".
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"text/tabwriter"
+
+	"github.com/ssistune/ssistune/internal/scratch"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+// The targets.
+const (
+	leastRatio          = 1.5
+	mostStreamingBytes  = 200 * units.MB
+	mostSecondsPerScale = 5.0
+)
+
+type bench struct {
+	ssistune, duckdb string
+	scale            float64
+	rounds           int
+	targets          bool
+	dir              *scratch.Dir
+	// missed collects the targets that were not met.
+	missed error
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.ssistune, "ssistune", "ssistune", "the binary to measure")
+	flag.StringVar(&b.duckdb, "duckdb", "duckdb", "DuckDB's CLI")
+	flag.Float64Var(&b.scale, "scale", 1, "the TPC-H scale factor")
+	flag.IntVar(&b.rounds, "rounds", 3, "runs of each program on each workload")
+	flag.BoolVar(&b.targets, "targets", true, "fail if a target for speed or memory is missed")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := b.run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *bench) run() (err error) {
+	if b.dir, err = scratch.New(""); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, b.dir.Remove()) }()
+	if err := b.generate(); err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "workload\tssistune\tDuckDB\tratio\tssistune peak\tDuckDB peak\trows")
+	for _, w := range workloads {
+		ours, theirs, rows, err := b.compare(w)
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		ratio := theirs.seconds / ours.seconds
+		fmt.Fprintf(table, "%s\t%.2f s\t%.2f s\t%.2f\t%s\t%s\t%s, the same\n",
+			w.name, ours.seconds, theirs.seconds, ratio, units.Bytes(ours.peakBytes), units.Bytes(theirs.peakBytes), units.Count(rows))
+		b.require(ratio >= leastRatio, "%s is not %v times as fast as DuckDB", w.name, leastRatio)
+		b.require(!w.streams || ours.peakBytes < mostStreamingBytes, "%s takes more than %s", w.name, units.Bytes(mostStreamingBytes))
+	}
+	return errors.Join(table.Flush(), b.missed)
+}
+
+func (b *bench) require(met bool, format string, args ...any) {
+	if b.targets && !met {
+		b.missed = errors.Join(b.missed, fmt.Errorf("missed: "+format, args...))
+	}
+}
+
+func (b *bench) generate() error {
+	var runs []cost
+	for range b.rounds {
+		run, err := measure(b.dir.Path("data"), b.ssistune, "generate", "--scale", fmt.Sprint(b.scale), "--out", b.dir.Path("data"))
+		if err != nil {
+			return err
+		}
+		runs = append(runs, run)
+	}
+	seconds := summarize(runs).seconds
+	fmt.Printf("Scale factor %v on %d cores, medians of %d runs. generate: %.2f s\n\n", b.scale, runtime.NumCPU(), b.rounds, seconds)
+	b.require(seconds < mostSecondsPerScale*max(b.scale, 1), "generate takes more than %v s for each scale factor", mostSecondsPerScale)
+	return nil
+}
+
+func (b *bench) compare(w workload) (ours, theirs cost, rows int64, err error) {
+	data, ourFile, theirFile := b.dir.Path("data"), filepath.Join(b.dir.Path("out"), w.name+".csv"), b.dir.Path("duckdb.csv")
+	var ourRuns, theirRuns []cost
+	for range b.rounds {
+		if ours, err = measure(ourFile, b.ssistune, "run", "tpch:"+w.name, "--data", data, "--out", filepath.Dir(ourFile)); err != nil {
+			return ours, theirs, 0, err
+		}
+		if theirs, err = measure(theirFile, b.duckdb, "-bail", "-c", w.script(data, theirFile)); err != nil {
+			return ours, theirs, 0, err
+		}
+		ourRuns, theirRuns = append(ourRuns, ours), append(theirRuns, theirs)
+	}
+	rows, err = sameRows(ourFile, theirFile, w.ordered)
+	return summarize(ourRuns), summarize(theirRuns), rows, errors.Join(err, os.Remove(ourFile))
+}

@@ -1,0 +1,63 @@
+package workloads
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/design"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+const destinationConnection = "Destination"
+
+// builder draws the package of one workload.
+type builder struct {
+	Options
+	ctx      context.Context
+	workload *Workload
+	pkg      *model.Package
+	// name is that of the output file or database.
+	name string
+}
+
+func (b *builder) newFlow(name string) *design.Flow {
+	flow := design.NewFlow(name)
+	b.pkg.Tasks = append(b.pkg.Tasks, flow.Task)
+	return flow
+}
+
+// connect adds a connection manager, unless the package has it, and returns its name.
+func (b *builder) connect(c model.Connection) string {
+	if b.pkg.Connection(c.Name) == nil {
+		b.pkg.Connections = append(b.pkg.Connections, c)
+	}
+	return c.Name
+}
+
+func (b *builder) readFile(flow *design.Flow, name string, file *model.FlatFile, columns []model.TableColumn) design.Stream {
+	connection := b.connect(model.Connection{Name: filepath.Base(file.Path), File: file})
+	return flow.Source(name, model.FlatFileSource{Connection: connection, RetainNulls: true, MaxRows: b.Rows}, columns)
+}
+
+// writeFile ends a stream in the workload's CSV file, unless the options name another destination.
+func (b *builder) writeFile(rows design.Stream) {
+	if b.To != "" {
+		b.writeTable(rows, model.Table{Name: b.name, Columns: rows.Columns()})
+		return
+	}
+	names := design.Names(rows.Columns())
+	file := design.CSV(filepath.Join(b.Out, b.name+".csv"), names)
+	rows.Into("Write "+b.name+".csv", model.FlatFileDestination{Connection: b.connect(model.Connection{Name: "Output", File: file})}, names...)
+}
+
+func (b *builder) writeTable(rows design.Stream, table model.Table) {
+	names := design.Names(table.Columns)
+	if b.To == Discard {
+		rows.Into("Discard", model.Discard{}, names...)
+		return
+	}
+	dsn := cmp.Or(b.To, connect.SQLiteDSN(filepath.Join(b.Out, b.name+".db")))
+	rows.Into("Load "+table.Name, design.FastLoad(b.connect(model.Connection{Name: destinationConnection, DSN: dsn}), table), names...)
+}
