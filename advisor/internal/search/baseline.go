@@ -28,12 +28,8 @@ func (l *lab) takeBaseline(ctx context.Context) error {
 	if err := l.learnRows(ctx); err != nil {
 		return err
 	}
-	// One run without a digest shows what set-up alone costs. Two more let a median ignore a stall.
-	runs := 1
-	if l.price(l.baselineSeconds()).times(3).within(l.share(trifle)) {
-		runs += 2
-	}
-	for range runs {
+	// Runs without a digest show what set-up alone costs.
+	for range l.repeats(l.price(l.baselineSeconds())) {
 		if _, err := l.measureBaseline(ctx, "baseline", false); err != nil {
 			return err
 		}

@@ -22,26 +22,37 @@ func (s *study) blame(ctx context.Context, changes setting, bad measurement) err
 		return err
 	}
 	last := suspects[len(suspects)-1]
-	guilty, err := s.tryAlone(ctx, last, digest)
-	if err != nil || guilty || bad.CutOff {
-		// An innocent suspect of a cut-off means a stall, or several poor options that the race will drop.
+	alone, err := s.try(ctx, setting{last}, digest)
+	switch {
+	case err != nil:
 		return err
+	case !alone.clean() || bad.CutOff && alone.Seconds > poorFactor*s.seconds():
+		return s.judge(ctx, last, alone)
+	case bad.CutOff:
+		// It was a stall, or several poor options that the race will drop.
+		return nil
+	default:
+		return s.blameTogether(ctx, suspects, bad)
 	}
+}
 
-	again, err := s.try(ctx, suspects, digest)
+// blameTogether deals with a fault that the last suspect does not cause alone: a clash, or a fluke.
+func (s *study) blameTogether(ctx context.Context, suspects setting, bad measurement) error {
+	last, rejected := suspects[len(suspects)-1], bad.fault.verdict == result.Rejected
+	again, err := s.try(ctx, suspects, rejected)
 	switch {
 	case err != nil:
 		return err
 	case again.faulty() && len(suspects) > 1:
 		again.fault.reason = "together with " + suspects.without(last).String() + ": " + again.fault.reason
-		s.putOut(last, again.fault)
+		last.putOut(again.fault)
 	case again.faulty():
-		s.putOut(last, again.fault)
-	case bad.fault.verdict == result.Rejected:
+		last.putOut(again.fault)
+	case rejected:
 		// Wrong rows now and then are the worst kind, so nothing that had a part in them is trusted.
 		bad.fault.reason = "one run with " + suspects.String() + " " + bad.fault.reason
 		for _, o := range suspects {
-			s.putOut(o, bad.fault)
+			o.putOut(bad.fault)
 		}
 	default:
 		s.note("A run with %s failed, though not when it was repeated: %s.", suspects, bad.fault.reason)
@@ -53,7 +64,7 @@ func (s *study) blame(ctx context.Context, changes setting, bad measurement) err
 // Its last option is the cause, alone or together with those before it.
 func (s *study) narrow(ctx context.Context, changes setting, bad measurement, digest bool) (setting, measurement, error) {
 	// Options that have run well before go first, so that a clash is blamed on the newcomer.
-	newcomers := slices.DeleteFunc(slices.Clone(changes), func(o *option) bool { return s.records[o].verified })
+	newcomers := slices.DeleteFunc(slices.Clone(changes), func(o *option) bool { return o.verified })
 	changes = changes.with(newcomers...)
 	for good := 0; len(changes)-good > 1; {
 		middle := (good + len(changes)) / 2
@@ -70,32 +81,26 @@ func (s *study) narrow(ctx context.Context, changes setting, bad measurement, di
 	return changes, bad, nil
 }
 
-// tryAlone gives a suspect one run on its own, and tells whether the search should look no further.
-func (s *study) tryAlone(ctx context.Context, o *option, digest bool) (guilty bool, err error) {
-	m, err := s.try(ctx, setting{o}, digest)
-	if err != nil || m.clean() && m.Seconds < poorFactor*s.seconds() {
-		return false, err
-	}
+// judge puts out an option whose run on its own went badly, unless something else was to blame.
+func (s *study) judge(ctx context.Context, o *option, m measurement) error {
 	if m.fault.verdict == result.Rejected {
-		s.putOut(o, m.fault)
-		return true, nil
+		o.putOut(m.fault)
+		return nil
 	}
 	// The machine or the database may be at fault, and then the base fares no better.
 	control, err := s.control(ctx)
 	switch {
 	case err != nil || !control.clean():
 	case m.faulty():
-		s.putOut(o, m.fault)
+		o.putOut(m.fault)
 	case m.Seconds < poorFactor*control.Seconds:
 	case m.CutOff && s.pass().base.of(o.factor) == nil:
-		s.putOut(o, lostTo(max(s.seconds(), control.Seconds), m))
+		o.putOut(lostTo(max(s.seconds(), control.Seconds), m))
 	default:
 		// It has a time, or lost only to a rival of its own factor: the model has the last word.
-		s.putOut(o, conclusion{})
+		o.putOut(conclusion{})
 	}
-	return true, err
+	return err
 }
 
-func (s *study) putOut(o *option, ruling conclusion) {
-	s.records[o].out, s.records[o].ruling = true, ruling
-}
+func (o *option) putOut(ruling conclusion) { o.out, o.ruling = true, ruling }

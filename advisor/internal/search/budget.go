@@ -18,7 +18,9 @@ func unlessSpent(err error) error {
 }
 
 const (
-	// trifle is the share of the limits that repeats which only steady a figure may take.
+	// steadyRepeats is the fewest runs whose median ignores a stall.
+	steadyRepeats = 3
+	// trifle is the share of the limits that may go to repeats which only steady a figure.
 	trifle = 0.03
 	// overheadMargin allows for a set-up or digest that takes longer than the last one did.
 	overheadMargin = 2
@@ -84,6 +86,14 @@ func (b *budget) digestPrice() cost { return cost{seconds: max(b.digestOverhead-
 func (b *budget) affords(c cost) int {
 	free := b.free()
 	return int(max(0, min(free.runs/c.runs, free.seconds/c.seconds, plenty)))
+}
+
+// repeats returns how often to make a measurement that costs c: steadyRepeats times if that is cheap.
+func (b *budget) repeats(c cost) int {
+	if c.times(steadyRepeats - 1).within(b.share(trifle)) {
+		return steadyRepeats
+	}
+	return 1
 }
 
 // longestRun returns the most time that the next run may have on its own clock.

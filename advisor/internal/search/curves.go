@@ -12,12 +12,15 @@ const (
 	quotingSpread = 3
 	// vague is the standard error, in log time, beyond which an interval would only echo that spread.
 	vague = 0.5
+	// steering widens an interval for what the model cannot see: an option that starts unluckily gets no
+	// more runs to recover in. Without it, simulated 95% intervals cover only about 92% of the time.
+	steering = 1.2
 )
 
 // addTo reports every option that was tried, in that order, and then the confirmation.
 func (s *study) addTo(f *Findings) {
 	tried := setting(s.options).without(s.untested()...)
-	slices.SortStableFunc(tried, func(a, b *option) int { return cmp.Compare(s.records[a].firstRun, s.records[b].firstRun) })
+	slices.SortFunc(tried, func(a, b *option) int { return cmp.Or(a.firstRun-b.firstRun, a.number-b.number) })
 	if len(tried) == 0 {
 		return
 	}
@@ -29,10 +32,7 @@ func (s *study) addTo(f *Findings) {
 		e := s.experiment(result.Screen, s.scope, setting{o})
 		found, p := s.conclusionOn(o, models)
 		found.writeTo(&e)
-		e.Hypothesis = hypothesis(o, p.base, p.diagnosis)
-		if s.scope == result.Pipeline {
-			e.Hypothesis = "The destination may hide this gain, so it is discarded. " + e.Hypothesis
-		}
+		e.Hypothesis = hypothesis(o, s.scope, p)
 		e.Samples = s.samplesOf(o)
 		e.Kept = s.confirmation != nil && s.choice.has(o)
 		f.Experiments = append(f.Experiments, e)
@@ -44,11 +44,12 @@ func (s *study) addTo(f *Findings) {
 
 // conclusionOn compares an option with the package's own value, in the latest pass that can tell them apart.
 func (s *study) conclusionOn(o *option, models []model) (conclusion, *pass) {
-	if ruling := s.records[o].ruling; ruling.verdict != "" {
+	if ruling := o.ruling; ruling.verdict != "" {
 		return ruling, s.passes[0]
 	}
 	for i, p := range slices.Backward(s.passes) {
 		if saving := models[i].saving(o, nil); saving.StdErr < vague && p.base.of(o.factor) == nil {
+			saving.StdErr *= steering
 			return conclude(saving, 1), p
 		}
 	}
@@ -59,7 +60,7 @@ func (s *study) conclusionOn(o *option, models []model) (conclusion, *pass) {
 func (s *study) samplesOf(o *option) []result.Sample {
 	samples := []result.Sample{}
 	for _, m := range s.measured {
-		if m.setting.has(o) && (m.clean() || s.records[o].out) {
+		if m.setting.has(o) && (m.clean() || o.out) {
 			samples = m.appendSample(samples)
 		}
 	}

@@ -8,9 +8,6 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
-// steadyRepeats is how often each part is timed when that is cheap: the fewest whose median ignores a stall.
-const steadyRepeats = 3
-
 var partActivities = map[result.Stage]string{
 	result.Source:         "timing the source alone",
 	result.Transformation: "timing all but the destination",
@@ -26,7 +23,7 @@ func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*d
 	}
 
 	timed := map[result.Stage][]measurement{}
-	for repeat := range steadyRepeats {
+	for done, repeats := 0, 1; done < repeats; done++ {
 		var spent cost
 		for _, part := range parts {
 			m, err := l.measure(ctx, request{activity: partActivities[part], setting: s, through: part, cutOff: cutOffAfter(l.baselineSeconds())})
@@ -40,9 +37,7 @@ func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*d
 			timed[part] = append(timed[part], m)
 			spent = spent.plus(l.price(m.Seconds))
 		}
-		if repeat == 0 && !spent.times(steadyRepeats-1).within(l.share(trifle)) {
-			break
-		}
+		repeats = l.repeats(spent)
 	}
 
 	b := result.Bottleneck{

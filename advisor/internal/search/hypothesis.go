@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -30,35 +29,37 @@ func (o *option) claim() string {
 	return cmp.Or(o.Claim, o.Changes.String()+" may be faster") + "."
 }
 
-// hypothesis says why an option is worth trying on top of base: what was measured, then its claim.
-func hypothesis(o *option, base setting, d *diagnosis) string {
-	var evidence []string
-	if len(base) > 0 {
-		evidence = append(evidence, "with "+base.String()+" in force")
-	}
-	if d != nil {
-		evidence = append(evidence, d.evidenceFor(o.factor.Stages))
-	}
-	if len(evidence) == 0 {
+// hypothesis says why an option is worth trying in a pass: what was measured, then its claim.
+func hypothesis(o *option, scope result.Scope, p *pass) string {
+	var evidence string
+	switch {
+	case scope == result.Pipeline:
+		evidence = "the destination could hide this gain, so it is discarded"
+	case p.diagnosis != nil:
+		evidence = p.diagnosis.evidenceFor(o.factor.Stages)
+	case len(p.base) > 0:
+		evidence = "the bottleneck may have moved"
+	default:
 		return o.claim()
 	}
-	sentence := strings.Join(evidence, ", ")
-	return strings.ToUpper(sentence[:1]) + sentence[1:] + ". " + o.claim()
+	if len(p.base) > 0 {
+		evidence = "with " + p.base.String() + " in force, " + evidence
+	}
+	return strings.ToUpper(evidence[:1]) + evidence[1:] + ". " + o.claim()
 }
 
 // evidenceFor says how much of the time lies in a factor's stages.
 func (d *diagnosis) evidenceFor(of []result.Stage) string {
-	verb := "accounts"
-	switch len(of) {
-	case 1:
-	case 2:
-		verb = "account"
-	default:
+	if len(of) == 0 || len(of) == len(stages) {
 		of = []result.Stage{d.Stage}
 	}
 	names := make([]string, len(of))
 	for i, stage := range of {
 		names[i] = stageNames[stage]
 	}
-	return fmt.Sprintf("%s %s for %.0f%% of the time", strings.Join(names, " and "), verb, math.Round(100*d.share(of)))
+	subject, share := strings.Join(names, " and "), d.share(of)
+	if share < realShare {
+		return "little of the time shows in " + subject
+	}
+	return fmt.Sprintf("%.0f%% of the time goes to %s", 100*share, subject)
 }

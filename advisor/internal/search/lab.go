@@ -133,7 +133,7 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		return m, fmt.Errorf("the package failed with its own settings: %w", err)
 	case err != nil:
 		m.CutOff, m.fault = false, conclusion{verdict: result.Broken, reason: err.Error()}
-		return m, nil
+		return m, nil //nolint:nilerr // A candidate's failure is a finding, and the job goes on.
 	case outcome.CutOff:
 		m.Seconds = limit
 	case r.digest && outcome.Digest == nil:

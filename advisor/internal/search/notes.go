@@ -33,9 +33,19 @@ func (t *tuning) noteLooseEnds(spent, stopped bool) {
 		t.note("The limits were too small for the whole job: %s would do.", t.limitsFor(t.wholePrice()))
 	}
 	if t.pipeline != nil && !stopped {
-		if untested := t.pipeline.untested(); len(untested) > 0 {
-			t.note("Not tested without the destination, for lack of time or runs: %s.", list(untested))
-		}
+		t.notePipelineLooseEnds()
+	}
+}
+
+func (t *tuning) notePipelineLooseEnds() {
+	if untested := t.pipeline.untested(); len(untested) > 0 {
+		t.note("Not tested without the destination, for lack of time or runs: %s.", list(untested))
+	}
+	switch c := t.pipeline.confirmation; {
+	case t.pipeline.unconfirmed():
+		t.note("Without the destination %s looked promising, but the limits left no room to confirm it.", t.pipeline.choice)
+	case c != nil && c.planned < fullPairs:
+		t.note("Without the destination the limits left room for only %d confirming pairs instead of %d.", c.planned, fullPairs)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // largeSpeedup is a gain that may have moved the bottleneck, and with it what the other knobs are worth.
-const largeSpeedup = 1.25
+const largeSpeedup = 1.3
 
 // pass is the screening around one base. Effects add up in log time only while the same stage is the
 // limit, so each large gain starts a new pass, which ignores the runs that lacked it.
@@ -76,10 +76,15 @@ func (s *study) keep(ctx context.Context, gain *option, m model) error {
 		}
 	}
 	s.passes = append(s.passes, p)
-	control, err := s.control(ctx)
-	if err != nil || !control.clean() || s.scope != result.EndToEnd {
-		return err
+	for len(p.baseRuns) < s.repeats(s.price(s.seconds())) {
+		if control, err := s.control(ctx); err != nil || !control.clean() {
+			return err
+		}
 	}
+	if s.scope != result.EndToEnd {
+		return nil
+	}
+	var err error
 	if p.diagnosis, err = s.decompose(ctx, p.base, p.baseRuns); p.diagnosis != nil {
 		s.diagnoses = append(s.diagnoses, p.diagnosis)
 		s.rank()
@@ -91,7 +96,7 @@ func (s *study) keep(ctx context.Context, gain *option, m model) error {
 func (s *study) control(ctx context.Context) (measurement, error) {
 	m, err := s.try(ctx, nil, false)
 	if base := s.pass().base; err == nil && m.faulty() && len(base) > 0 {
-		s.putOut(base[len(base)-1], m.fault)
+		base[len(base)-1].putOut(m.fault)
 		s.passes = s.passes[:len(s.passes)-1]
 	}
 	return m, err

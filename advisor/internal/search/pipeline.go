@@ -7,12 +7,8 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
-const (
-	// pipelineShare is the most that the end-to-end study gives up for one that can recommend nothing.
-	pipelineShare = 0.25
-	// pipelineReferences is the fewest unchanged runs whose median ignores a stall.
-	pipelineReferences = 3
-)
+// pipelineShare is the most that the end-to-end study gives up for one that can recommend nothing.
+const pipelineShare = 0.25
 
 // hidden returns the options whose effect a slow destination may hide, and the diagnosis that says so.
 func (t *tuning) hidden() ([]*option, *diagnosis) {
@@ -21,7 +17,7 @@ func (t *tuning) hidden() ([]*option, *diagnosis) {
 	if i < 0 {
 		return nil, nil
 	}
-	return slices.DeleteFunc(slices.Clone(t.options), func(o *option) bool {
+	return slices.DeleteFunc(slices.Clone(t.whole.options), func(o *option) bool {
 		return !slices.Contains(o.factor.Stages, result.Source) && !slices.Contains(o.factor.Stages, result.Transformation)
 	}), diagnoses[i]
 }
@@ -35,7 +31,7 @@ func (t *tuning) pipelinePrice() (likely, reserved cost) {
 	}
 	likely = t.usualPrice(len(options), d.PipelineSeconds)
 	most := t.share(pipelineShare)
-	if !t.price(d.PipelineSeconds).times(pipelineReferences + len(options) + 2*fullPairs).within(most) {
+	if !t.price(d.PipelineSeconds).times(steadyRepeats + len(options) + 2*fullPairs).within(most) {
 		return likely, cost{}
 	}
 	wanted := likely.padded(reserveMargin)
@@ -45,19 +41,19 @@ func (t *tuning) pipelinePrice() (likely, reserved cost) {
 // studyPipeline spends what the end-to-end study has left on the flow without its destination.
 func (t *tuning) studyPipeline(ctx context.Context) error {
 	options, d := t.hidden()
-	options = slices.DeleteFunc(options, func(o *option) bool { return t.whole.records[o].out || !t.whole.records[o].verified })
+	options = slices.DeleteFunc(options, func(o *option) bool { return o.ruling.verdict != "" || !o.verified })
 	if len(options) == 0 {
 		return nil
 	}
 	t.reserved = cost{}
-	if t.affords(t.price(d.PipelineSeconds)) < pipelineReferences+runsToAdmit+2*fullPairs {
+	if t.affords(t.price(d.PipelineSeconds)) < steadyRepeats+runsToAdmit+2*fullPairs {
 		t.notePipelineSkipped()
 		return nil
 	}
 	t.expect(t.usualPrice(len(options), d.PipelineSeconds))
 
 	var unchanged []measurement
-	for range pipelineReferences {
+	for range steadyRepeats {
 		m, err := t.measure(ctx, request{activity: scoped(result.Pipeline, "baseline"), through: result.Transformation})
 		if err != nil {
 			return unlessSpent(err)

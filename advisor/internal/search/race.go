@@ -9,7 +9,7 @@ import (
 // Savings are in log time, where 0.02 is about 2%.
 const (
 	// decidingSpread shrinks the estimates that steer the search: most options do little.
-	decidingSpread = 0.15
+	decidingSpread = 0.04
 	// worthwhile is the least saving that earns a change its place, after taking off caution
 	// standard errors for the luck that the best of several estimates has had.
 	worthwhile = 0.015
@@ -26,7 +26,6 @@ const (
 // model estimates the effect of every option from the runs of one pass.
 type model struct {
 	*stats.Model
-	records map[*option]*record
 	// runs counts the runs that each option had a part in.
 	runs map[*option]int
 }
@@ -43,24 +42,17 @@ func (s *study) fitPass(p *pass, spread float64) model {
 		}
 		effects := make([]int, len(m.setting))
 		for i, o := range m.setting {
-			effects[i] = s.records[o].effect
+			effects[i] = o.number
 			runs[o]++
 		}
 		observations = append(observations, stats.Observation{Run: m.Run, Effects: effects, LogTime: math.Log(m.Seconds)})
 	}
-	return model{Model: stats.Fit(observations, len(s.options), spread), records: s.records, runs: runs}
+	return model{Model: stats.Fit(observations, len(s.options), spread), runs: runs}
 }
 
 // saving estimates the log time that an option saves in place of another of its factor.
 func (m model) saving(o, inPlaceOf *option) stats.Estimate {
-	return m.Saving(m.effect(o), m.effect(inPlaceOf))
-}
-
-func (m model) effect(o *option) int {
-	if o == nil {
-		return stats.None
-	}
-	return m.records[o].effect
+	return m.Saving(o.effect(), inPlaceOf.effect())
 }
 
 // field returns the options of a factor that could still replace the one in force, the most promising first.
@@ -71,7 +63,7 @@ func (s *study) field(f *Factor) []*option {
 		if o.factor != f || p.base.has(o) || p.behind.has(o) {
 			continue
 		}
-		if r := s.records[o]; r.admitted && !r.out && (r.firstRun > 0 || !o.longShot()) {
+		if o.admitted && !o.out && (o.firstRun > 0 || !o.longShot()) {
 			field = append(field, o)
 		}
 	}
@@ -115,31 +107,4 @@ func (s *study) contenders(f *Factor, m model) []*option {
 		contenders = append(contenders, inForce)
 	}
 	return append(contenders, leader)
-}
-
-// nextRound plans runs in which every contender appears, in random company. It plans none when every
-// factor is settled. The first round is not shuffled, so the most promising options come first.
-func (s *study) nextRound(m model, first bool) []setting {
-	lanes := make([][]*option, len(s.factors))
-	length := 0
-	for i, f := range s.factors {
-		lanes[i] = s.contenders(f, m)
-		length = max(length, len(lanes[i]))
-	}
-	if length < 2 {
-		return nil
-	}
-	round := make([]setting, length)
-	for _, lane := range lanes {
-		offset := s.random.IntN(len(lane))
-		for i, slot := range s.random.Perm(length) {
-			if first {
-				slot, offset = i, 0
-			}
-			if o := lane[(slot+offset)%len(lane)]; o != nil {
-				round[i] = append(round[i], o)
-			}
-		}
-	}
-	return round
 }

@@ -25,6 +25,8 @@ const (
 	lostFactor = 3
 	// jitterSeconds is a pause that a busy machine can put into any run, however short.
 	jitterSeconds = 0.5
+	// surprising is the speed-up, in one run, that earns a long shot more of them.
+	surprising = 1.1
 )
 
 // cutOffAfter returns the time at which a run has clearly lost to one of the given length.
@@ -66,7 +68,7 @@ func (s *study) plan() {
 	done := s.runs - s.passes[0].firstRun
 	room := (done + s.affords(each)) / runsToAdmit
 	for _, o := range s.options[:min(room, len(s.options))] {
-		s.records[o].admitted = true
+		o.admitted = true
 	}
 	if done >= runsToAdmit*len(s.options) {
 		s.reserved = s.reserved.plus(s.setAside)
@@ -78,7 +80,7 @@ func (s *study) plan() {
 func (s *study) runRound(ctx context.Context, settings []setting) error {
 	for _, planned := range settings {
 		// An earlier run of the round may have put an option out.
-		changes := slices.DeleteFunc(planned.without(s.pass().base...), func(o *option) bool { return s.records[o].out })
+		changes := slices.DeleteFunc(planned.without(s.pass().base...), func(o *option) bool { return o.out })
 		m, err := s.try(ctx, changes, false)
 		if err == nil && !m.clean() {
 			err = s.blame(ctx, changes, m)
@@ -91,12 +93,22 @@ func (s *study) runRound(ctx context.Context, settings []setting) error {
 }
 
 // tryLongShots runs each option that is expected to lose once, alone, so that it can spoil no other run.
+// Only one that seems to win stays in the search.
 func (s *study) tryLongShots(ctx context.Context) error {
 	for _, o := range s.untested() {
-		if o.longShot() && s.records[o].admitted {
-			if _, err := s.tryAlone(ctx, o, false); err != nil {
-				return err
-			}
+		if !o.longShot() || !o.admitted {
+			continue
+		}
+		m, err := s.try(ctx, setting{o}, false)
+		switch {
+		case err != nil:
+		case !m.clean():
+			err = s.judge(ctx, o, m)
+		case m.Seconds > s.seconds()/surprising:
+			o.putOut(conclusion{})
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -122,7 +134,7 @@ func (s *study) try(ctx context.Context, changes setting, digest bool) (measurem
 // sample makes a run in the study's scope and records it. It digests the rows of any option not yet verified.
 func (s *study) sample(ctx context.Context, r request) (measurement, error) {
 	r.activity, r.through, r.expected = scoped(s.scope, r.activity), lastStage(s.scope), s.seconds()
-	unverified := slices.ContainsFunc(r.setting, func(o *option) bool { return !s.records[o].verified })
+	unverified := slices.ContainsFunc(r.setting, func(o *option) bool { return !o.verified })
 	r.digest = (r.digest || unverified) && s.scope == result.EndToEnd
 	m, err := s.measure(ctx, r)
 	if err != nil {
@@ -130,10 +142,9 @@ func (s *study) sample(ctx context.Context, r request) (measurement, error) {
 	}
 	s.measured = append(s.measured, m)
 	for _, o := range r.setting {
-		record := s.records[o]
-		record.verified = record.verified || m.clean()
-		if record.firstRun == 0 {
-			record.firstRun = m.Run
+		o.verified = o.verified || m.clean()
+		if o.firstRun == 0 {
+			o.firstRun = m.Run
 		}
 	}
 	return m, nil

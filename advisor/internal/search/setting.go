@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ssistune/ssistune/advisor/internal/stats"
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
@@ -11,6 +12,30 @@ import (
 type option struct {
 	Level
 	factor *Factor
+	standing
+}
+
+// standing is what a study knows of an option, besides its runs.
+type standing struct {
+	// number is its effect in the model, and its place in the first ranking.
+	number int
+	// admitted is set once the limits are known to have room for it.
+	admitted bool
+	// firstRun is zero until it has been tried.
+	firstRun int
+	// verified is set once it has written the baseline's rows.
+	verified bool
+	// out takes it out of the search. A ruling with a verdict stands in place of its estimate.
+	out    bool
+	ruling conclusion
+}
+
+// effect returns the option's number in a model.
+func (o *option) effect() int {
+	if o == nil {
+		return stats.None
+	}
+	return o.number
 }
 
 // setting holds at most one option of each factor. The empty setting is the baseline.

@@ -21,7 +21,6 @@ type study struct {
 	factors []*Factor
 	// options holds those of all factors, the most promising first.
 	options []*option
-	records map[*option]*record
 	// measured holds every run that was made to choose, in order.
 	measured []measurement
 	passes   []*pass
@@ -36,37 +35,24 @@ type study struct {
 	confirmation *confirmation
 }
 
-// record is what a study knows of an option, besides its runs.
-type record struct {
-	// effect is its number in the model.
-	effect int
-	// admitted is set once the limits are known to have room for it.
-	admitted bool
-	// firstRun is zero until it has been tried.
-	firstRun int
-	// verified is set once it has written the baseline's rows.
-	verified bool
-	// out takes it out of the search. A ruling with a verdict stands in place of its estimate.
-	out    bool
-	ruling conclusion
-}
-
-// newStudy starts from finished runs of the package as it stands. The diagnosis may be nil.
+// newStudy starts from finished runs of the package as it stands. It works on copies of the options, which
+// keep only the fact of being verified. The diagnosis may be nil.
 func newStudy(l *lab, scope result.Scope, options []*option, unchanged []measurement, d *diagnosis) *study {
 	s := &study{
-		lab: l, scope: scope, options: options,
-		records:  make(map[*option]*record, len(options)),
+		lab: l, scope: scope,
 		measured: slices.Clone(unchanged),
 		passes:   []*pass{{diagnosis: d, firstRun: l.runs, baseRuns: slices.Clone(unchanged)}},
 	}
-	for i, o := range options {
-		// Rows are compared only end to end, and no other option enters a narrower study.
-		s.records[o] = &record{effect: i, verified: scope != result.EndToEnd}
+	for _, o := range options {
+		s.options = append(s.options, &option{Level: o.Level, factor: o.factor, standing: standing{verified: o.verified}})
 		if !slices.Contains(s.factors, o.factor) {
 			s.factors = append(s.factors, o.factor)
 		}
 	}
 	s.rank()
+	for i, o := range s.options {
+		o.number = i
+	}
 	return s
 }
 
@@ -121,5 +107,5 @@ func (s *study) unconfirmed() bool {
 
 // untested returns the options that were never run.
 func (s *study) untested() []*option {
-	return slices.DeleteFunc(slices.Clone(s.options), func(o *option) bool { return s.records[o].firstRun > 0 })
+	return slices.DeleteFunc(slices.Clone(s.options), func(o *option) bool { return o.firstRun > 0 })
 }

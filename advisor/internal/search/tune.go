@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
 )
@@ -38,7 +37,7 @@ func (t *tuning) run(ctx context.Context) (err error) {
 	if t.diagnosis, err = t.decompose(ctx, nil, t.baseline); err != nil {
 		return err
 	}
-	t.whole = newStudy(t.lab, result.EndToEnd, slices.Clone(t.options), t.baseline, t.diagnosis)
+	t.whole = newStudy(t.lab, result.EndToEnd, t.options, t.baseline, t.diagnosis)
 	t.whole.after, t.whole.setAside = t.pipelinePrice()
 	if err := t.whole.run(ctx); err != nil {
 		return err

@@ -1,5 +1,7 @@
 package stats
 
+import "slices"
+
 // driftPerRun is the variance that the machine's speed gains from one run to the next, as a share of
 // one run's own. Runs are in random order, so a wrong value costs precision but adds no bias.
 const driftPerRun = 0.25
@@ -28,15 +30,34 @@ func newDrift(observations []Observation, weights []float64) drift {
 	return d
 }
 
-// remove sets rest to what is left of series once the walk that best explains it is taken out.
-func (d drift) remove(rest, series []float64) {
-	var carried, walk float64
-	for i, value := range series {
-		rest[i] = (d.weights[i]*value + d.ties[i]*carried) / d.pivots[i]
-		carried = rest[i]
+// remove sets rest to what is left of some series once the walk that best explains each is taken out.
+// Both are matrices with a row for each observation and a column for each of the series.
+func (d drift) remove(rest, series []float64, columns int) {
+	walk := make([]float64, columns)
+	for i, pivot := range d.pivots {
+		own, carried := d.weights[i]/pivot, d.ties[i]/pivot
+		for j, value := range series[i*columns:][:columns] {
+			walk[j] = own*value + carried*walk[j]
+		}
+		copy(rest[i*columns:], walk)
 	}
-	for i := len(series) - 1; i >= 0; i-- {
-		walk = rest[i] + d.ties[i+1]*walk/d.pivots[i]
-		rest[i] = series[i] - walk
+	for i, pivot := range slices.Backward(d.pivots) {
+		carried, row := d.ties[i+1]/pivot, rest[i*columns:][:columns]
+		for j, value := range series[i*columns:][:columns] {
+			walk[j] = row[j] + carried*walk[j]
+			row[j] = value - walk[j]
+		}
 	}
+}
+
+// uncertainties returns the variance of the walk at each observation, as a share of one run's.
+func (d drift) uncertainties() []float64 {
+	variances := make([]float64, len(d.pivots))
+	var next float64
+	for i, pivot := range slices.Backward(d.pivots) {
+		carried := d.ties[i+1] / pivot
+		next = 1/pivot + carried*carried*next
+		variances[i] = next
+	}
+	return variances
 }

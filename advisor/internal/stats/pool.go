@@ -3,8 +3,6 @@ package stats
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // medianEfficiency is the share of their freedom that variances keep when pooled by their median.
@@ -18,8 +16,7 @@ func Pool(means []Estimate) []Estimate {
 	var freedom float64
 	for _, e := range means {
 		if e.Freedom > 0 {
-			medianShare := distuv.ChiSquared{K: e.Freedom}.Quantile(0.5) / e.Freedom
-			variances = append(variances, e.StdErr*e.StdErr*(e.Freedom+1)/medianShare)
+			variances = append(variances, e.StdErr*e.StdErr*(e.Freedom+1)/medianShare(e.Freedom))
 			freedom += medianEfficiency * e.Freedom
 		}
 	}
@@ -32,4 +29,10 @@ func Pool(means []Estimate) []Estimate {
 		}
 	}
 	return pooled
+}
+
+// medianShare is the median of a sample variance over the true one, by Wilson and Hilferty's approximation.
+func medianShare(freedom float64) float64 {
+	root := 1 - 2/(9*freedom)
+	return root * root * root
 }

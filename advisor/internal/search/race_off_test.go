@@ -1,0 +1,8 @@
+//go:build !race
+
+package search_test
+
+const (
+	seeds       = 1000
+	assertRates = true
+)
