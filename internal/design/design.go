@@ -101,9 +101,11 @@ func (s Stream) draft() draft { return draft{s.flow, s.component, s.upstream} }
 
 func (d draft) model() *model.Component { return &d.flow.Task.DataFlow.Components[d.index] }
 
+func (f *Flow) refID(component string) model.RefID { return f.Task.RefID + model.RefID(`\`+component) }
+
 func (f *Flow) add(name string, spec model.Spec) draft {
 	flow := f.Task.DataFlow
-	flow.Components = append(flow.Components, model.Component{RefID: f.Task.RefID + model.RefID(`\`+name), Name: name, Spec: spec})
+	flow.Components = append(flow.Components, model.Component{RefID: f.refID(name), Name: name, Spec: spec})
 	return draft{flow: f, index: len(flow.Components) - 1}
 }
 

@@ -32,10 +32,21 @@ func (s Stream) Derive(name string, derived ...Derived) Stream {
 func (s Stream) citedBy(expression string) (ids []model.LineageID) {
 	if tree, err := syntax.Parse(expression); err == nil {
 		for _, ref := range syntax.Columns(tree) {
-			ids = append(ids, s.column(ref.Name).Lineage)
+			ids = append(ids, s.cited(ref))
 		}
 	}
 	return ids
+}
+
+func (s Stream) cited(ref syntax.ColumnRef) model.LineageID {
+	if ref.Lineage != "" {
+		return model.LineageID(ref.Lineage)
+	}
+	if ref.Component != "" {
+		outputs := string(s.flow.refID(ref.Component)) + ".Outputs["
+		s.visible = slices.DeleteFunc(slices.Clone(s.visible), func(c model.Column) bool { return !strings.HasPrefix(string(c.Lineage), outputs) })
+	}
+	return s.column(ref.Name).Lineage
 }
 
 // Computed is a column that a Data Conversion or an Aggregate makes from another.
@@ -85,7 +96,13 @@ func (s Stream) Sort(name string, spec model.Sort, keys ...string) Stream {
 			listed[i].SortKey *= -1
 		}
 	}
-	return s.then(name, spec, listed).output("Output", model.Main, false, s.computed(s.Same(Names(s.Columns())...)))
+	var carried []Computed
+	for _, column := range s.Same(Names(s.Columns())...) {
+		if !slices.Contains(carried, column) { // of those that share a name, only the latest can be cited
+			carried = append(carried, column)
+		}
+	}
+	return s.then(name, spec, listed).output("Output", model.Main, false, s.computed(carried))
 }
 
 // Case is an output of a Conditional Split.

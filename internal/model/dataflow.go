@@ -145,8 +145,16 @@ func (f *DataFlow) clone() *DataFlow {
 			c.Inputs[j].Columns = slices.Clone(c.Inputs[j].Columns)
 		}
 		for j := range c.Outputs {
-			c.Outputs[j].Columns = slices.Clone(c.Outputs[j].Columns)
+			c.Outputs[j].Columns = cloneColumns(c.Outputs[j].Columns)
 		}
 	}
 	return clone
+}
+
+func cloneColumns(columns []Column) []Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].From = slices.Clone(columns[i].From)
+	}
+	return columns
 }

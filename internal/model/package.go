@@ -69,8 +69,13 @@ func (p *Package) DataFlows() iter.Seq[*Task] {
 // A Spec or a FlatFile is shared: replace it, never write into it.
 func (p *Package) Clone() *Package {
 	clone := &Package{p.Name, slices.Clone(p.Connections), slices.Clone(p.Variables), slices.Clone(p.Tasks)}
-	for task := range clone.DataFlows() {
-		task.DataFlow = task.DataFlow.clone()
+	for i, task := range clone.Tasks {
+		if task.DataFlow != nil {
+			clone.Tasks[i].DataFlow = task.DataFlow.clone()
+		}
+		if task.ExecuteSQL != nil {
+			clone.Tasks[i].ExecuteSQL = new(*task.ExecuteSQL)
+		}
 	}
 	return clone
 }

@@ -11,7 +11,20 @@ import (
 type layout struct {
 	flow    *Flow
 	keep    func(*model.Column) bool
-	columns int
+	numbers map[*model.Column]int
+}
+
+// numberColumns counts those that optimized mode drops too, so that the mode changes no ErrorColumn.
+func numberColumns(flow *model.DataFlow) map[*model.Column]int {
+	numbers := map[*model.Column]int{}
+	for _, component := range flow.Components {
+		for _, out := range component.Outputs {
+			for i := range out.Columns {
+				numbers[&out.Columns[i]] = len(numbers) + 1
+			}
+		}
+	}
+	return numbers
 }
 
 func (l *layout) place(node *Node) error {
@@ -56,7 +69,6 @@ func (l *layout) join(out *Output) error {
 }
 
 func (l *layout) add(out *Output, column *model.Column) error {
-	l.columns++
 	if !l.keep(column) || out.To == nil && out.Role == model.Errors {
 		return nil
 	}
@@ -68,15 +80,19 @@ func (l *layout) add(out *Output, column *model.Column) error {
 			return missingColumn(id)
 		}
 	}
-	placed := Column{Column: column, Slot: len(out.Tree.Slots), Origin: out.Node.Name, Number: l.columns}
+	if Schema(out.Added).index(column.Lineage) >= 0 {
+		return fmt.Errorf("another column of its output has the lineage id %q", column.Lineage)
+	}
+	placed := Column{Column: column, Slot: len(out.Tree.Slots), Origin: out.Node.Name, Number: l.numbers[column]}
+	if replaced := out.Visible.index(column.Lineage); replaced >= 0 {
+		placed.Origin = out.Visible[replaced].Origin
+		out.Visible[replaced] = placed
+	} else {
+		out.Visible = append(out.Visible, placed)
+		out.Tree.RowBytes += ColumnBytes(column.Type)
+	}
 	out.Tree.Slots = append(out.Tree.Slots, column.Type)
 	out.Added = append(out.Added, placed)
-	if replaced := out.Visible.index(column.Lineage); replaced >= 0 {
-		out.Visible[replaced] = placed
-		return nil
-	}
-	out.Visible = append(out.Visible, placed)
-	out.Tree.RowBytes += ColumnBytes(column.Type)
 	return nil
 }
 

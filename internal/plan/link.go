@@ -9,6 +9,9 @@ import (
 
 // link resolves the paths of a flow, and returns its components with each after all that feed it.
 func link(flow *model.DataFlow) ([]*Node, error) {
+	if err := checkComponents(flow.Components); err != nil {
+		return nil, err
+	}
 	var nodes []*Node
 	inputs, outputs := map[model.RefID]*Input{}, map[model.RefID]*Output{}
 	for i := range flow.Components {
@@ -34,6 +37,30 @@ func link(flow *model.DataFlow) ([]*Node, error) {
 		from.To, to.From = to, from
 	}
 	return inFlowOrder(nodes)
+}
+
+// checkComponents makes sure that each is of some kind, and that a refId means one thing.
+func checkComponents(components []model.Component) error {
+	taken := map[model.RefID]bool{}
+	for _, c := range components {
+		if c.Spec == nil {
+			return fmt.Errorf("%s: it does not say what kind of component it is", c.Name)
+		}
+		ids := []model.RefID{c.RefID}
+		for _, in := range c.Inputs {
+			ids = append(ids, in.RefID)
+		}
+		for _, out := range c.Outputs {
+			ids = append(ids, out.RefID)
+		}
+		for _, id := range ids {
+			if taken[id] {
+				return fmt.Errorf("%s: two objects have the refId %s", c.Name, id)
+			}
+			taken[id] = true
+		}
+	}
+	return nil
 }
 
 func inFlowOrder(nodes []*Node) ([]*Node, error) {

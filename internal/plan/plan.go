@@ -64,9 +64,9 @@ type Tree struct {
 type Column struct {
 	*model.Column
 	Slot int
-	// Origin is the name of the component that defines it.
+	// Origin is the name of the component that defines it, or the column that it replaces.
 	Origin string
-	// Number is unique in the flow. Error rows cite their column by it.
+	// Number is its place among all the columns of the flow, from 1. Error rows cite their column by it.
 	Number int
 }
 
@@ -119,7 +119,7 @@ func New(flow *model.DataFlow) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := layout{flow: &Flow{Settings: flow.Settings, Nodes: nodes}, keep: func(*model.Column) bool { return true }}
+	l := layout{flow: &Flow{Settings: flow.Settings, Nodes: nodes}, keep: func(*model.Column) bool { return true }, numbers: numberColumns(flow)}
 	if flow.RunInOptimizedMode {
 		l.flow.Nodes = dropDeadEnds(nodes)
 		l.keep = usage(l.flow.Nodes).Needs
@@ -129,9 +129,14 @@ func New(flow *model.DataFlow) (*Flow, error) {
 			return nil, fmt.Errorf("%s: %w", node.Name, err)
 		}
 	}
-	for _, tree := range l.flow.Trees {
-		tree.RowBytes = alignRow(tree.RowBytes)
-		tree.RowsPerBuffer = RowsPerBuffer(flow.Settings, tree.RowBytes, slices.ContainsFunc(tree.Slots, isBLOB))
+	// This takes in the trees that are not listed: rows still leave by an error output that leads nowhere.
+	for _, node := range l.flow.Nodes {
+		for _, out := range node.Outputs {
+			if tree := out.Tree; tree.Root == out {
+				tree.RowBytes = alignRow(tree.RowBytes)
+				tree.RowsPerBuffer = RowsPerBuffer(flow.Settings, tree.RowBytes, slices.ContainsFunc(tree.Slots, isBLOB))
+			}
+		}
 	}
 	return l.flow, nil
 }

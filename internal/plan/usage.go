@@ -18,17 +18,26 @@ func (f *Flow) Usage() Usage { return usage(f.Nodes) }
 
 func usage(nodes []*Node) Usage {
 	used := Usage{}
-	for _, node := range slices.Backward(nodes) {
-		for _, out := range node.Outputs {
-			used.addSources(out.Columns, node.Spec)
-		}
-		for _, in := range node.Inputs {
-			for _, column := range in.Columns {
-				used[column.Lineage] = true
-			}
+	// A column that replaces another shares its lineage id. A reader upstream, or on another branch,
+	// can thus make it needed after it was passed, and with it the columns that it is made from.
+	for known := -1; known < len(used); {
+		known = len(used)
+		for _, node := range slices.Backward(nodes) {
+			used.addReadBy(node)
 		}
 	}
 	return used
+}
+
+func (u Usage) addReadBy(node *Node) {
+	for _, out := range node.Outputs {
+		u.addSources(out.Columns, node.Spec)
+	}
+	for _, in := range node.Inputs {
+		for _, column := range in.Columns {
+			u[column.Lineage] = true
+		}
+	}
 }
 
 func (u Usage) addSources(columns []model.Column, spec model.Spec) {
