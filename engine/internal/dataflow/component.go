@@ -21,7 +21,7 @@ type Producer interface {
 	Produce(t *Thread) error
 }
 
-// A Consumer has inputs.
+// A Consumer has inputs. Calls that concern different inputs, to Finish too, may overlap.
 type Consumer interface {
 	// NewStep returns what one lane does with its buffers at an input. It is called once for each
 	// lane, the first time before anything is opened, so a Step can keep work space without locks.

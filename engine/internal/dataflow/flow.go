@@ -34,7 +34,8 @@ type node struct {
 	// unfinished counts its inputs that have not ended, and Produce until that returns.
 	unfinished atomic.Int32
 	// filling counts buffers that were sent with some of the component's work still to do.
-	filling sync.WaitGroup
+	filling    sync.WaitGroup
+	fillFailed atomic.Bool
 }
 
 // New builds the components of a plan and validates them. It opens nothing.
@@ -49,6 +50,8 @@ func New(p *plan.Flow, stats *Stats, build func(*plan.Node) (Component, error)) 
 		n.unfinished.Store(int32(len(planned.Inputs)))
 		if _, ok := component.(Producer); ok {
 			n.unfinished.Add(1)
+		} else if len(planned.Inputs) == 0 {
+			return nil, fmt.Errorf("%s: it needs an input", planned.Name)
 		}
 		f.nodes[planned] = n
 	}
@@ -87,6 +90,9 @@ func (f *Flow) Run(ctx context.Context) error {
 
 func (f *Flow) open(ctx context.Context) (opened []*node, err error) {
 	for _, planned := range f.plan.Nodes {
+		if err := ctx.Err(); err != nil {
+			return opened, err
+		}
 		n := f.nodes[planned]
 		opened = append(opened, n)
 		if opener, ok := n.component.(Opener); ok {
@@ -124,7 +130,10 @@ func (f *Flow) finish(ctx context.Context, n *node, code func(*Thread) error) er
 	if n.unfinished.Add(-1) > 0 {
 		return nil
 	}
-	n.filling.Wait()
+	// The failure is its buffer's to report. Until then, no other output may seem to have ended well.
+	if n.filling.Wait(); n.fillFailed.Load() {
+		return nil
+	}
 	n.meter.end()
 	for _, t := range n.trees {
 		if t != nil {

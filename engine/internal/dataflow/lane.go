@@ -48,7 +48,9 @@ func newLane(t *tree, index int) (*lane, error) {
 		}
 		s.batch = Batch{Columns: l.buffer.Columns, Out: make([]vector.Rows, len(in.Node.Outputs))}
 		for i, out := range in.Node.Outputs {
-			selections[out] = &s.batch.Out[i]
+			if out.SynchronousInput == in.RefID {
+				selections[out] = &s.batch.Out[i]
+			}
 		}
 		l.stops = append(l.stops, s)
 	}
@@ -62,6 +64,9 @@ func (l *lane) start(ctx context.Context, fill Step) {
 	t.producer.filling.Add(1)
 	t.flow.group.Go(func() error {
 		err := l.fill(ctx, fill)
+		if err != nil {
+			t.producer.fillFailed.Store(true)
+		}
 		t.producer.filling.Done()
 		visited := 0
 		for ; err == nil && visited < len(l.stops); visited++ {
@@ -95,7 +100,7 @@ func (l *lane) fill(ctx context.Context, fill Step) error {
 			return err
 		}
 	}
-	t.producer.meter.rowsOut.Add(int64(len(b.Rows)))
+	t.producer.meter.put(t.Root, len(b.Rows))
 	if t.producer.Stage() == model.Source {
 		t.flow.stats.blobsRead.Add(blobBytes(b, t.Root.Added))
 	}
@@ -125,8 +130,8 @@ func (l *lane) visit(ctx context.Context, s *stop, turn *turnstile) error {
 			return err
 		}
 	}
-	for _, rows := range b.Out {
-		s.node.meter.rowsOut.Add(int64(len(rows)))
+	for i, rows := range b.Out {
+		s.node.meter.put(s.node.Outputs[i], len(rows))
 	}
 	if s.node.Stage() == model.Destination {
 		l.tree.flow.stats.blobsWritten.Add(blobBytes(b, s.listed))

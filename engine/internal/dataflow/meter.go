@@ -4,12 +4,17 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
 )
 
 // meter counts a component's rows and times the threads that work in it.
 type meter struct {
 	rowsIn, rowsOut atomic.Int64
-	blocked         atomic.Int64
+	// rowsLost counts those of rowsOut that took an error output with nothing attached.
+	rowsLost atomic.Int64
+	blocked  atomic.Int64
 
 	mu   sync.Mutex
 	busy time.Duration
@@ -20,6 +25,14 @@ type meter struct {
 	// ended is when the last row passed, and activeAtEnd what active was then.
 	ended       time.Time
 	activeAtEnd time.Duration
+}
+
+// put counts rows that leave by an output.
+func (m *meter) put(out *plan.Output, rows int) {
+	m.rowsOut.Add(int64(rows))
+	if out.Role == model.Errors && out.To == nil {
+		m.rowsLost.Add(int64(rows))
+	}
 }
 
 func (m *meter) enter() time.Time {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/plan"
+	"github.com/ssistune/ssistune/internal/units"
 )
 
 // Stats gathers what the data flows of one execution did. Read it once they have ended.
@@ -79,6 +80,9 @@ func (s *Stats) collect(n *node, start time.Time) {
 		PeakMemory: n.memory.private.peak.bytes,
 	}
 	s.Components = append(s.Components, c)
+	if lost := m.rowsLost.Load(); lost > 0 {
+		s.warn(n.Name + ": its error output leads nowhere, which lost " + units.Plural(lost, "row") + ".")
+	}
 	switch n.Stage() {
 	case model.Source:
 		s.rowsRead += c.RowsOut
