@@ -20,6 +20,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    gocritic:
+      # Hot loops reuse a buffer through a local variable, which this check takes for a slip.
+      disabled-checks: [appendAssign]
     depguard:
       rules:
         shared-code-is-below-the-engine:

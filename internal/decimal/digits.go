@@ -11,14 +11,29 @@ const (
 	asciiZeros  = 0x3030303030303030
 )
 
-// spread returns the eight digits of n, one to a byte, the first in the lowest. Each step halves
-// the groups of all lanes at once, with a multiplication in place of the division.
+// quartets holds the four digits of each number below 10,000, one to a byte, the first in the lowest.
+var quartets = func() (table [10_000]uint32) {
+	for n := range uint32(len(table)) {
+		table[n] = n/1000 | n/100%10<<8 | n/10%10<<16 | n%10<<24
+	}
+	return table
+}()
+
+// spread does the same for the eight digits of n.
 func spread(n uint64) uint64 {
-	fours := n/10000 | n%10000<<32
-	upper := fours * 10486 >> 20 & 0x0000007f0000007f
-	twos := upper | (fours-upper*100)<<16
-	tens := twos * 103 >> 10 & 0x000f000f000f000f
-	return tens | (twos-tens*10)<<8
+	return uint64(quartets[uint32(n)/10_000]) | uint64(quartets[uint32(n)%10_000])<<32
+}
+
+// appendWithPoint writes a spread number with one to seven of its digits after the point.
+func appendWithPoint(dst []byte, digits uint64, scale int) []byte {
+	wholeBits := uint(64-8*scale) & 63
+	zeroBits := uint(bits.TrailingZeros64(digits|1<<wholeBits>>8)) & 56
+	end := len(dst)
+	dst = slices.Grow(dst, 16)[:end+16]
+	point := end + int(wholeBits-zeroBits)/8
+	binary.LittleEndian.PutUint64(dst[end:], (digits|asciiZeros)>>zeroBits)
+	binary.LittleEndian.PutUint64(dst[point:], (digits|asciiZeros)>>wholeBits<<8|'.')
+	return dst[:point+1+scale]
 }
 
 // appendLast writes the last count digits of a spread number.

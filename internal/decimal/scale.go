@@ -85,8 +85,11 @@ func (x Int128) Append(dst []byte, scale int) []byte {
 		dst, x = append(dst, '-'), x.Neg()
 	}
 	if x.Hi == 0 && scale <= wordDigits {
-		if scale == 0 {
+		switch {
+		case scale == 0:
 			return AppendUint(dst, x.Lo)
+		case x.Lo < eightDigits && scale < 8:
+			return appendWithPoint(dst, spread(x.Lo), scale)
 		}
 		unit := powersOfTen[scale].Lo
 		return AppendPadded(append(AppendUint(dst, x.Lo/unit), '.'), x.Lo%unit, scale)

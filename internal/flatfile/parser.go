@@ -1,7 +1,6 @@
 package flatfile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -112,7 +111,7 @@ func (p *Parser) convert(field int, v *vector.Vector, first int, isUTF8 bool) {
 func (p *Parser) convertOne(v *vector.Vector, row int, text []byte, style textual.Style) error {
 	isText := v.Type.Kind.IsText()
 	switch {
-	case len(text) == 0, !isText && len(bytes.Trim(text, " \t")) == 0:
+	case len(text) == 0, !isText && isBlank(text):
 		p.setEmpty(v, row)
 	case !isText:
 		return textual.Parse(v, row, text, style)

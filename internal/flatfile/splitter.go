@@ -152,7 +152,7 @@ func (s *Splitter) endRow(end uint32) error {
 	first, want := len(s.rows)*len(s.Columns), len(s.Columns)
 	fields := s.fields[first:]
 	switch {
-	case (len(fields) == 1 || s.SkipEmptyRows) && s.allBlank(fields):
+	case len(fields) == 1 && isBlank(s.block.Data[s.next:end]), s.SkipEmptyRows && len(fields) > 1 && s.allBlank(fields):
 		s.fields = s.fields[:first]
 		return nil
 	// Empty fields past the last column lose nothing: some programs end every field with a delimiter.
@@ -166,10 +166,17 @@ func (s *Splitter) endRow(end uint32) error {
 
 func (s *Splitter) allBlank(fields []vector.Span) bool {
 	for _, field := range fields {
-		for _, char := range s.block.Data[field.Start:field.End] {
-			if char != ' ' && char != '\t' {
-				return false
-			}
+		if !isBlank(s.block.Data[field.Start:field.End]) {
+			return false
+		}
+	}
+	return true
+}
+
+func isBlank(text []byte) bool {
+	for _, char := range text {
+		if char != ' ' && char != '\t' {
+			return false
 		}
 	}
 	return true

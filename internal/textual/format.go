@@ -2,6 +2,7 @@ package textual
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"math"
 	"strconv"
@@ -64,16 +65,18 @@ func formatFloat(dst []byte, v *vector.Vector, row int) []byte {
 // AppendDate writes the date on which ticks falls, as yyyy-mm-dd.
 func AppendDate(dst []byte, ticks int64) []byte {
 	year, month, day := chrono.Civil(ticks)
-	century, yy := tens(year/100), tens(year%100)
-	mm, dd := tens(month), tens(day)
-	return append(dst, century[0], century[1], yy[0], yy[1], '-', mm[0], mm[1], '-', dd[0], dd[1])
+	head := uint64(pair(uint(year)/100)) | uint64(pair(uint(year)%100))<<16 | '-'<<32 | uint64(pair(uint(month)))<<40 | '-'<<56
+	return binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint64(dst, head), pair(uint(day)))
 }
 
-func tens(n int) [2]byte { return [2]byte{'0' + byte(n)/10, '0' + byte(n)%10} }
+// pair returns the two digits of a number below 100, the first in the lower byte.
+func pair(n uint) uint16 {
+	tens := n * 103 >> 10
+	return uint16('0'<<8 | '0' | tens | (n-10*tens)<<8)
+}
 
 func appendPair(dst []byte, separator byte, n int64) []byte {
-	digits := tens(int(n))
-	return append(dst, separator, digits[0], digits[1])
+	return binary.LittleEndian.AppendUint16(append(dst, separator), pair(uint(n)))
 }
 
 func formatTemporal(dst []byte, v *vector.Vector, row int) []byte {

@@ -43,6 +43,18 @@ func StorageOf(k model.Kind) Storage {
 // Span locates one value in a vector's Data. It limits a vector to MaxData bytes.
 type Span struct{ Start, End uint32 }
 
+// Append appends the span's bytes of data. It may overwrite a little of dst's spare capacity.
+func (s Span) Append(dst, data []byte) []byte {
+	// A copy of fixed size is a few instructions, where one of any size is a call and a branch.
+	const short = 32
+	from, to := data[s.Start:], dst[len(dst):cap(dst)]
+	if size := int(s.End - s.Start); size <= short && len(from) >= short && len(to) >= short {
+		*(*[16]byte)(to), *(*[16]byte)(to[16:short]) = [16]byte(from), [16]byte(from[16:short])
+		return dst[:len(dst)+size]
+	}
+	return append(dst, data[s.Start:s.End]...)
+}
+
 // MaxData is the most text that one vector may hold. Whoever fills one must stop short of it.
 const MaxData = 1<<31 - 1
 

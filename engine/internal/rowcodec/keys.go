@@ -27,7 +27,7 @@ func appendKeyValue(dst []byte, v *vector.Vector, row int) []byte {
 	case v.Storage == vector.Float && v.Floats[row] == 0: // there is a negative zero
 		return appendInt(dst, 0)
 	}
-	return appendValue(dst, v, row)
+	return Append(dst, []*vector.Vector{v}, row)
 }
 
 // Order writes keys whose bytes compare as their rows do. It is for one goroutine at a time.

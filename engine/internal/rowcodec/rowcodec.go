@@ -8,7 +8,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/ssistune/ssistune/internal/chrono"
 	"github.com/ssistune/ssistune/internal/decimal"
@@ -33,45 +32,39 @@ const Padding = 8
 // Append writes one row of some vectors, so that Decode gives it back exactly.
 func Append(dst []byte, vectors []*vector.Vector, row int) []byte {
 	for _, v := range vectors {
-		dst = appendValue(dst, v, row)
+		var n int64
+		switch {
+		case v.IsNull(row):
+			dst = append(dst, tagNull)
+			continue
+		case v.Storage == vector.Int:
+			if n = v.Ints[row]; v.Type.Kind == model.DBDate {
+				n /= chrono.Day
+			}
+		case v.Storage == vector.Wide:
+			var fits bool
+			if n, fits = v.Wides[row].Int64(); !fits {
+				dst = appendWide(dst, v.Wides[row])
+				continue
+			}
+		case v.Storage == vector.Spanned:
+			span := v.Spans[row]
+			dst = span.Append(appendInt(dst, int64(span.End-span.Start)), v.Data)
+			continue
+		default:
+			n = flipIfNegative(int64(math.Float64bits(v.Floats[row])))
+		}
+		dst = appendInt(dst, n)
 	}
 	return dst
-}
-
-func appendValue(dst []byte, v *vector.Vector, row int) []byte {
-	var n int64
-	switch {
-	case v.IsNull(row):
-		return append(dst, tagNull)
-	case v.Storage == vector.Int:
-		if n = v.Ints[row]; v.Type.Kind == model.DBDate {
-			n /= chrono.Day
-		}
-	case v.Storage == vector.Wide:
-		var fits bool
-		if n, fits = v.Wides[row].Int64(); !fits {
-			return appendWide(dst, v.Wides[row])
-		}
-	case v.Storage == vector.Spanned:
-		value := v.Bytes(row)
-		return append(appendInt(dst, int64(len(value))), value...)
-	default:
-		n = flipIfNegative(int64(math.Float64bits(v.Floats[row])))
-	}
-	return appendInt(dst, n)
 }
 
 // flipIfNegative makes the bits of floats order as integers do, and undoes that.
 func flipIfNegative(n int64) int64 { return n ^ int64(uint64(n>>63)>>1) }
 
 func appendInt(dst []byte, n int64) []byte {
-	sign := n >> 63
-	size := (bits.Len64(uint64(n^sign)) + 7) / 8
-	end := len(dst)
-	dst = slices.Grow(dst, 9)[:end+9]
-	dst[end] = byte(tagZero + (size ^ int(sign)))
-	binary.BigEndian.PutUint64(dst[end+1:], uint64(n)<<(uint(64-8*size)&63))
-	return dst[:end+1+size]
+	size := (bits.Len64(uint64(n^n>>63)) + 7) >> 3
+	return binary.BigEndian.AppendUint64(append(dst, byte(tagZero+(size^int(n>>63)))), uint64(n)<<(-8*size&63))[:len(dst)+1+size]
 }
 
 func appendWide(dst []byte, x decimal.Int128) []byte {
@@ -109,7 +102,7 @@ func Decode(vectors []*vector.Vector, row int, data []byte) {
 		case vector.Wide:
 			v.Wides[row] = decimal.FromInt64(n)
 		case vector.Spanned:
-			v.SetBytes(row, data[:n])
+			v.Extend(row, vector.Span{End: uint32(n)}.Append(v.Data, data))
 			data = data[n:]
 		default:
 			v.Floats[row] = math.Float64frombits(uint64(flipIfNegative(n)))

@@ -23,6 +23,9 @@ type Entry struct {
 const (
 	prefixBytes = 16
 	entryBytes  = 24
+	cacheLine   = 64
+	// padding follows a block's last row, for touch and for rowcodec.Decode.
+	padding = max(2*cacheLine, rowcodec.Padding)
 )
 
 // Block is the rows of one batch. Each is the rest of its key, after that rest's length, then its values.
@@ -42,18 +45,18 @@ type Packer struct {
 
 // Pack copies the selected rows into a block.
 func (p *Packer) Pack(keys, values []*vector.Vector, rows vector.Rows) Block {
-	var zeros [prefixBytes]byte
+	var zeros [padding]byte
 	data, entries := p.data[:0], make([]Entry, len(rows))
 	for i, row := range rows {
 		p.key = p.Order.AppendKey(p.key[:0], keys, int(row))
 		rest := p.key[min(len(p.key), prefixBytes):]
 		entries[i].offset = uint32(len(data))
 		data = append(binary.AppendUvarint(data, uint64(len(rest))), rest...)
-		p.key = append(p.key, zeros[:]...)
+		p.key = append(p.key, zeros[:prefixBytes]...)
 		data = rowcodec.Append(data, values, int(row))
 		entries[i].prefix = [2]uint64{binary.BigEndian.Uint64(p.key), binary.BigEndian.Uint64(p.key[8:])}
 	}
-	p.data = append(data, zeros[:rowcodec.Padding]...)
+	p.data = append(data, zeros[:]...)
 	return Block{slices.Clone(p.data), entries}
 }
 
@@ -99,17 +102,28 @@ func (s *Sorter) Next(dst []Entry, limit int) []Entry {
 
 // Unpack sets the first rows of some vectors to the rows that entries stand for. It may be called concurrently.
 func (s *Sorter) Unpack(into []*vector.Vector, entries []Entry) {
-	// Rows lie anywhere in memory. Finding the starts of a few before decoding any overlaps their cache misses.
-	var starts [32][]byte
-	for first := 0; first < len(entries); first += len(starts) {
-		group := entries[first:min(first+len(starts), len(entries))]
-		for i, e := range group {
-			_, starts[i] = s.record(e)
-		}
-		for i := range group {
-			rowcodec.Decode(into, first+i, starts[i])
+	const groupRows = 64
+	row := 0
+	for group := range slices.Chunk(entries, groupRows) {
+		s.touch(group)
+		for _, e := range group {
+			_, values := s.record(e)
+			rowcodec.Decode(into, row, values)
+			row++
 		}
 	}
+}
+
+// touch brings rows, which lie anywhere in memory, into the processor's cache. No load waits for
+// another, so their misses overlap. The result only keeps the compiler from dropping them.
+//
+//go:noinline
+func (s *Sorter) touch(entries []Entry) (sum byte) {
+	for i := range entries {
+		data := s.blocks[entries[i].block][entries[i].offset:]
+		sum += data[0] + data[cacheLine] + data[2*cacheLine]
+	}
+	return sum
 }
 
 func (s *Sorter) record(e Entry) (restOfKey, values []byte) {

@@ -1,0 +1,65 @@
+package sorter
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ssistune/ssistune/engine/internal/rowcodec"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/vector"
+	"github.com/ssistune/ssistune/internal/vector/vectortest"
+)
+
+// sortedRows returns the numbers of some rows in the order in which a Sorter gives them.
+func sortedRows(r *rand.Rand, s *Sorter, order *rowcodec.Order, keys []*vector.Vector) (sorted vector.Rows) {
+	rows, numbers := vector.Rows(nil).All(keys[0].Len()), vector.New(model.Type{Kind: model.I4})
+	numbers.Reset(len(rows))
+	for row := range rows {
+		numbers.Ints[row] = int64(row)
+	}
+	packer := Packer{Order: order}
+	for batch := range slices.Chunk(rows, 1+r.IntN(300)) {
+		s.Add(packer.Pack(keys, []*vector.Vector{numbers}, batch))
+	}
+	for entries := s.Next(nil, 1); len(entries) > 0; entries = s.Next(nil, 1+r.IntN(300)) {
+		s.Unpack([]*vector.Vector{numbers}, entries)
+		for _, number := range numbers.Ints[:len(entries)] {
+			sorted = append(sorted, int32(number))
+		}
+	}
+	return sorted
+}
+
+func TestSorterAgreesWithAStableSort(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for round := range 200 {
+		rows := r.IntN(1 << r.IntN(13))
+		var keys []*vector.Vector
+		var descending []bool
+		for range 1 + r.IntN(3) {
+			// Few distinct values make ties, also on the whole prefix of a long key.
+			values := vectortest.Random(r, vectortest.Types[r.IntN(len(vectortest.Types))], 1+r.IntN(1<<r.IntN(12)))
+			key := vector.New(values.Type)
+			key.Reset(rows)
+			for row := range rows {
+				key.Set(row, values, r.IntN(values.Len()))
+			}
+			keys, descending = append(keys, key), append(descending, r.IntN(2) == 0)
+		}
+		order, encoded := rowcodec.NewOrder(descending), make([][]byte, rows)
+		for row := range encoded {
+			encoded[row] = order.AppendKey(nil, keys, row)
+		}
+		want := vector.Rows(nil).All(rows)
+		slices.SortStableFunc(want, func(a, b int32) int { return bytes.Compare(encoded[a], encoded[b]) })
+		s := &Sorter{Distinct: round%2 == 0}
+		if s.Distinct {
+			want = slices.CompactFunc(want, func(a, b int32) bool { return bytes.Equal(encoded[a], encoded[b]) })
+		}
+		if got := sortedRows(r, s, order, keys); !slices.Equal(got, want) {
+			t.Fatalf("round %d: got %v, want %v", round, got, want)
+		}
+	}
+}
