@@ -18,16 +18,24 @@ type File struct {
 
 // Create starts a file that will replace path, and makes its folder if need be.
 func Create(path string) (*File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
+	f := &File{path: path}
+	old, _ := os.Stat(path)
+	if old != nil && !old.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
-	dir, err := New(filepath.Dir(path))
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
 	if err != nil {
+		return nil, f.failure(err)
+	}
+	if f.dir, err = New(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	f := &File{path: path, dir: dir}
-	if f.file, err = os.Create(dir.Path("partial")); err != nil {
-		return nil, errors.Join(f.failure(err), dir.Remove())
+	if f.file, err = os.Create(f.dir.Path("partial")); err != nil {
+		return nil, errors.Join(f.failure(err), f.dir.Remove())
+	}
+	if old != nil {
+		// A private file stays private, where the file system knows of such a thing.
+		_ = f.file.Chmod(old.Mode().Perm())
 	}
 	return f, nil
 }

@@ -50,8 +50,19 @@ func New(parent string) (*Dir, error) {
 // Path returns the path of a name in the folder.
 func (d *Dir) Path(name string) string { return filepath.Join(d.path, name) }
 
-// Remove deletes the folder with all that is in it.
-func (d *Dir) Remove() error {
+// Remove deletes the folder with all that is in it. The mark goes last, so that the next job finishes a
+// removal that failed or was cut short.
+func (d *Dir) Remove() (err error) {
+	entries, _ := os.ReadDir(d.path)
+	for _, entry := range entries {
+		if name := entry.Name(); name != lockName && name != markName {
+			err = errors.Join(err, os.RemoveAll(d.Path(name)))
+		}
+	}
+	if err != nil {
+		return errors.Join(err, d.lock.Close())
+	}
+	_ = os.Remove(d.Path(markName))
 	// Windows does not delete a file that is open.
 	return errors.Join(d.lock.Close(), os.RemoveAll(d.path))
 }
@@ -67,7 +78,8 @@ func removeAbandoned(parent string) {
 		if _, err := os.Stat(d.Path(markName)); err != nil {
 			continue
 		}
-		d.lock = flock.New(d.Path(lockName))
+		// Creating the lock file would get in the way of an owner that is just removing its folder.
+		d.lock = flock.New(d.Path(lockName), flock.SetFlag(os.O_RDWR))
 		if abandoned, _ := d.lock.TryLock(); abandoned {
 			_ = d.Remove()
 		}

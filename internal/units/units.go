@@ -22,24 +22,25 @@ const (
 var sizes = []struct {
 	name  string
 	bytes int64
-}{{"GB", GB}, {"MB", MB}, {"KB", KB}, {"B", 1}}
+}{{"TB", GB << 10}, {"GB", GB}, {"MB", MB}, {"KB", KB}, {"B", 1}}
 
 // Bytes spells a size to one decimal: "1.5 MB".
 func Bytes(n int64) string {
 	for _, unit := range sizes {
-		if n >= unit.bytes {
+		// What would round up to 1024 of the next smaller unit is one of this one.
+		if float64(n) >= float64(unit.bytes)*1023.95/1024 {
 			return humanize.FtoaWithDigits(math.Round(10*float64(n)/float64(unit.bytes))/10, 1) + " " + unit.name
 		}
 	}
 	return fmt.Sprintf("%d B", n)
 }
 
-var sizePattern = regexp.MustCompile(`(?i)^(\d+(?:\.\d+)?) ?(?:([KMG])I?)?B?$`)
+var sizePattern = regexp.MustCompile(`(?i)^(?:(\d*\.?\d+) *([KMGT])I?|(\d+) *)B?$`)
 
 // ParseBytes reads a size such as "32MB", "1.5 GiB" or "65536".
 func ParseBytes(text string) (int64, error) {
-	if match := sizePattern.FindStringSubmatch(text); match != nil {
-		n, err := strconv.ParseFloat(match[1], 64)
+	if match := sizePattern.FindStringSubmatch(strings.TrimSpace(text)); match != nil {
+		n, err := strconv.ParseFloat(match[1]+match[3], 64)
 		for _, unit := range sizes {
 			if bytes := n * float64(unit.bytes); err == nil && strings.EqualFold(match[2]+"B", unit.name) && bytes < math.MaxInt64 {
 				return int64(bytes), nil
@@ -52,11 +53,13 @@ func ParseBytes(text string) (int64, error) {
 // Count spells a number with separators: "1,234".
 func Count(n int64) string { return humanize.Comma(n) }
 
+var sibilantEnding = regexp.MustCompile(`(s|x|ch|sh)$`)
+
 // Plural counts a noun that has a regular plural: "1 row", "3 rows".
 func Plural(n int64, noun string) string {
 	switch {
 	case n == 1:
-	case strings.HasSuffix(noun, "x"):
+	case sibilantEnding.MatchString(noun):
 		noun += "es"
 	default:
 		noun += "s"
@@ -69,6 +72,8 @@ func Seconds(s float64) string {
 	switch whole := int64(math.Round(s)); {
 	case s == 0:
 		return "0 ms"
+	case s < 0:
+		return "-" + Seconds(-s)
 	case s < 0.00995:
 		return fmt.Sprintf("%.1f ms", s*1000)
 	case s < 0.9995:
@@ -85,7 +90,8 @@ func Seconds(s float64) string {
 }
 
 var (
-	plainWord = regexp.MustCompile(`^[\pL\pN_./:=,+-]+$`)
+	// PowerShell takes a comma at either end of a word for its own.
+	plainWord = regexp.MustCompile(`^[\pL\pN_./:=+-]+(,[\pL\pN_./:=+-]+)*$`)
 	// These keep a meaning inside double quotes, in one shell or another.
 	activeInQuotes = regexp.MustCompile("[\"$`!]|\\\\$|\\\\\\\\")
 )

@@ -4,6 +4,7 @@ package connect
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
@@ -12,19 +13,36 @@ import (
 
 const sqliteScheme = "sqlite"
 
+var (
+	// serverParts matches a user, a password or an option, none of which should end up in a file's name.
+	serverParts = regexp.MustCompile(`^//[^/]*:.*@|\?\w+=|(?i);\s*(password|pwd)\s*=`)
+	// driveInURL matches the start of a Windows path as a URL spells it.
+	driveInURL = regexp.MustCompile(`^/[A-Za-z]:[/\\]`)
+)
+
 // SQLiteDSN returns the DSN of a SQLite file.
-func SQLiteDSN(path string) string { return sqliteScheme + ":" + path }
+func SQLiteDSN(path string) string {
+	if strings.HasPrefix(path, "//") {
+		path = "//" + path
+	}
+	return sqliteScheme + ":" + path
+}
 
 // SQLitePath returns the file that a DSN names. Its errors never repeat a DSN, which may hold a password.
 func SQLitePath(dsn string) (string, error) {
-	scheme, path, _ := strings.Cut(dsn, ":")
+	scheme, rest, _ := strings.Cut(dsn, ":")
+	path := strings.TrimPrefix(rest, "//")
 	switch scheme = strings.ToLower(scheme); {
-	case scheme == sqliteScheme && path != "":
-		return strings.TrimPrefix(path, "//"), nil
 	case scheme == "sqlserver", scheme == "postgres", scheme == "postgresql":
 		return "", fmt.Errorf("%s:// databases are not supported yet; use sqlite:FILE", scheme)
-	default:
+	case scheme != sqliteScheme, path == "", path == ":memory:":
 		return "", errors.New("a database is named as sqlite:FILE")
+	case serverParts.MatchString(rest):
+		return "", errors.New("sqlite:FILE takes no user, password or options")
+	case driveInURL.MatchString(path):
+		return path[1:], nil
+	default:
+		return path, nil
 	}
 }
 

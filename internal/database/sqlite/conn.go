@@ -5,8 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
-	"strings"
+	"syscall"
+	"time"
 
 	"modernc.org/libc"
 	"modernc.org/libc/sys/types"
@@ -39,9 +42,8 @@ func openConn(path string, flags int32) (*conn, error) {
 	c.handle = pointerAt(out)
 	c.tls.Free(pointerBytes)
 	if code != lib.SQLITE_OK {
-		err := c.failure()
-		lib.Xsqlite3_close_v2(c.tls, c.handle)
-		return nil, err
+		defer c.close()
+		return nil, c.openFailure(flags)
 	}
 	lib.Xsqlite3_busy_timeout(c.tls, c.handle, lockWaitMilliseconds)
 	// Left on, this reads a quoted name that no column has as a string.
@@ -49,6 +51,21 @@ func openConn(path string, flags int32) (*conn, error) {
 	defer libc.Xfree(c.tls, arguments)
 	lib.Xsqlite3_db_config(c.tls, c.handle, lib.SQLITE_DBCONFIG_DQS_DML, arguments)
 	return c, nil
+}
+
+// openFailure asks the system for the cause, of which SQLite says only that there is one.
+func (c *conn) openFailure(flags int32) error {
+	info, err := os.Stat(c.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && flags&lib.SQLITE_OPEN_CREATE == 0:
+		return fmt.Errorf("%s: no such database file", c.path)
+	case err == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder, not a database file", c.path)
+	}
+	if errno := lib.Xsqlite3_system_errno(c.tls, c.handle); errno != 0 {
+		return fmt.Errorf("%w: %w", c.failure(), syscall.Errno(errno))
+	}
+	return c.failure()
 }
 
 func (c *conn) close() {
@@ -97,20 +114,32 @@ func (c *conn) interruptible(ctx context.Context, work func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	interrupted := make(chan struct{})
+	ended, interrupted := make(chan struct{}), make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
-		tls := libc.NewTLS()
-		lib.Xsqlite3_interrupt(tls, c.handle)
-		tls.Close()
-		close(interrupted)
+		defer close(interrupted)
+		c.interruptUntil(ended)
 	})
 	err := work()
-	if !stop() {
+	if close(ended); !stop() {
 		if <-interrupted; err != nil {
 			return ctx.Err()
 		}
 	}
 	return err
+}
+
+// interruptUntil insists, because SQLite forgets an interrupt that comes between two statements.
+func (c *conn) interruptUntil(ended <-chan struct{}) {
+	tls := libc.NewTLS()
+	defer tls.Close()
+	for {
+		lib.Xsqlite3_interrupt(tls, c.handle)
+		select {
+		case <-ended:
+			return
+		case <-time.After(time.Millisecond):
+		}
+	}
 }
 
 // statement is a prepared statement.
@@ -122,21 +151,31 @@ type statement struct {
 	text       []byte
 }
 
+// prepare compiles one statement, which comments may follow.
 func (c *conn) prepare(sql string) (*statement, error) {
+	handle, rest, err := c.compile(sql)
+	if err != nil {
+		return nil, err
+	}
+	second, _, err := c.compile(rest)
+	if handle == 0 || second != 0 || err != nil {
+		lib.Xsqlite3_finalize(c.tls, handle)
+		lib.Xsqlite3_finalize(c.tls, second)
+		return nil, fmt.Errorf("%s: a query must be exactly one statement", c.path)
+	}
+	return &statement{conn: c, handle: handle, parameters: make([]cBuffer, lib.Xsqlite3_bind_parameter_count(c.tls, handle))}, nil
+}
+
+// compile returns the first statement of sql, or 0 if there is none, and the text after it.
+func (c *conn) compile(sql string) (handle uintptr, rest string, err error) {
 	var text cBuffer
 	defer text.free(c.tls)
 	out := c.tls.Alloc(2 * pointerBytes)
 	defer c.tls.Free(2 * pointerBytes)
 	if lib.Xsqlite3_prepare_v2(c.tls, c.handle, text.setString(c.tls, sql), -1, out, out+pointerBytes) != lib.SQLITE_OK {
-		return nil, c.failure()
+		return 0, "", c.failure()
 	}
-	s := &statement{conn: c, handle: pointerAt(out)}
-	if rest := libc.GoString(pointerAt(out + pointerBytes)); s.handle == 0 || strings.TrimSpace(rest) != "" {
-		s.close()
-		return nil, errors.New("a query must be exactly one statement")
-	}
-	s.parameters = make([]cBuffer, lib.Xsqlite3_bind_parameter_count(c.tls, s.handle))
-	return s, nil
+	return pointerAt(out), libc.GoString(pointerAt(out + pointerBytes)), nil
 }
 
 // step runs the statement to its next row. After the last, or an error, it is ready to run again.

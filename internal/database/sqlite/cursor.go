@@ -1,7 +1,9 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +21,7 @@ type cursor struct {
 	query database.Select
 	// indexes holds the place in the result of each column to read.
 	indexes []int32
+	keys    []column
 	rows    int64
 	atEnd   bool
 }
@@ -30,55 +33,68 @@ func (d *Database) Prepare(query database.Select) (database.Cursor, error) {
 	if err != nil {
 		return nil, err
 	}
-	var s *statement
-	if err = c.exec("PRAGMA query_only = ON"); err == nil {
-		s, err = c.prepare(selectText(query))
-	}
-	if err != nil {
-		c.close()
-		return nil, err
-	}
-	cur := &cursor{statement: s, query: query}
-	if err := cur.findColumns(); err != nil {
+	cur := &cursor{statement: &statement{conn: c}, query: query}
+	if err := cur.open(); err != nil {
 		_ = cur.Close()
 		return nil, err
 	}
 	return cur, nil
 }
 
-func selectText(query database.Select) string {
-	from, list := quoteName(query.Table), "*"
-	if query.SQL != "" {
-		if !query.Narrowed && len(query.Keys) == 0 {
-			return query.SQL
-		}
-		from = "(" + strings.TrimRight(query.SQL, "; \t\r\n") + "\n)"
+// open prepares the query as it is given, to learn its columns, and then narrows and filters it.
+func (c *cursor) open() error {
+	if err := c.exec("PRAGMA query_only = ON"); err != nil {
+		return err
 	}
-	if query.Narrowed {
-		if list = quoteNames(query.Columns, "", ", "); list == "" {
-			list = "1"
-		}
+	if err := c.use(cmp.Or(c.query.SQL, "SELECT * FROM "+quoteName(c.query.Table))); err != nil {
+		return err
 	}
-	text := "SELECT " + list + " FROM " + from
-	if len(query.Keys) > 0 {
-		text += " WHERE " + quoteNames(query.Keys, " = ?", " AND ")
+	if len(c.parameters) > 0 {
+		return fmt.Errorf("%s has a parameter, and no value for it", c.source())
 	}
-	return text
-}
-
-func (c *cursor) findColumns() error {
-	names := make([]string, lib.Xsqlite3_column_count(c.tls, c.handle))
-	for i := range names {
-		names[i] = libc.GoString(lib.Xsqlite3_column_name(c.tls, c.handle, int32(i)))
+	all := c.columns()
+	wanted, err := findColumns(all, c.query.Columns)
+	if err == nil {
+		c.keys, err = findColumns(all, c.query.Keys)
 	}
-	for _, wanted := range c.query.Columns {
-		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
-		if i < 0 {
-			return fmt.Errorf("%s has no column %q", c.source(), wanted)
+	if err != nil {
+		return fmt.Errorf("%s %w", c.source(), err)
+	}
+	for i, column := range wanted {
+		if !c.query.Narrowed {
+			i = column.index
 		}
 		c.indexes = append(c.indexes, int32(i))
 	}
-	return nil
+	if !c.query.Narrowed && len(c.keys) == 0 {
+		return nil
+	}
+	return c.use(c.selectText(wanted))
+}
+
+// use replaces the cursor's statement.
+func (c *cursor) use(sql string) error {
+	s, err := c.prepare(sql)
+	if err == nil {
+		c.statement.close()
+		c.statement = s
+	}
+	return err
+}
+
+func (c *cursor) selectText(wanted []column) string {
+	from, list := quoteName(c.query.Table), "*"
+	if c.query.SQL != "" {
+		from = "(" + strings.TrimSuffix(libc.GoString(lib.Xsqlite3_sql(c.tls, c.handle)), ";") + "\n)"
+	}
+	if c.query.Narrowed {
+		list = cmp.Or(quoteNames(namesOf(wanted), "", ", "), "1")
+	}
+	text := "SELECT " + list + " FROM " + from
+	if len(c.keys) > 0 {
+		text += " WHERE " + quoteNames(namesOf(c.keys), " = ?", " AND ")
+	}
+	return text
 }
 
 func (c *cursor) source() string {
@@ -92,8 +108,11 @@ func (c *cursor) Execute(keys []*vector.Vector, row int) error {
 	c.reset()
 	c.rows, c.atEnd = 0, false
 	for i, key := range keys {
-		// A column that stores numbers converts the text; one that stores text needs it as it was written.
-		if err := c.bind(i, key, row, key.Storage == vector.Wide); err != nil {
+		switch err := c.bind(i, key, row, c.keys[i].affinity); {
+		case errors.Is(err, errInexact):
+			// What a column cannot hold equals none of its values.
+			c.atEnd = true
+		case err != nil:
 			return fmt.Errorf("%s, column %s: %w", c.source(), c.query.Keys[i], err)
 		}
 	}
@@ -150,7 +169,10 @@ func (c *cursor) readRow(into []*vector.Vector, row int) error {
 }
 
 func (c *cursor) Close() error {
-	c.statement.close()
-	c.conn.close()
+	if c.statement != nil {
+		c.statement.close()
+		c.conn.close()
+		c.statement = nil
+	}
 	return nil
 }

@@ -2,8 +2,8 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
@@ -12,11 +12,10 @@ import (
 )
 
 type loader struct {
-	db     *Database
-	target database.Target
-	insert *statement
-	// asText says for each column whether it keeps text as text.
-	asText []bool
+	db      *Database
+	target  database.Target
+	insert  *statement
+	columns []column
 	// dropped holds the name and the definition of each index to build again.
 	dropped  [][]string
 	rows     int64
@@ -27,9 +26,7 @@ type loader struct {
 func (d *Database) Load(ctx context.Context, target database.Target) (database.Loader, error) {
 	l := &loader{db: d, target: target}
 	if err := d.write(ctx, l.open); err != nil {
-		if l.insert != nil {
-			_ = l.Close()
-		}
+		_ = l.Close()
 		return nil, err
 	}
 	return l, nil
@@ -37,37 +34,32 @@ func (d *Database) Load(ctx context.Context, target database.Target) (database.L
 
 func (l *loader) open(c *conn) error {
 	table := l.target.Table
-	describe := "SELECT name, type FROM pragma_table_info(" + quoteString(table.Name) + ")"
-	columns, err := c.query(describe)
-	if err == nil && len(columns) == 0 {
-		if err = c.exec(createText(table)); err == nil {
-			columns, err = c.query(describe)
+	all, err := c.tableColumns(table.Name)
+	if err == nil && len(all) == 0 {
+		if err = create(c, table); err == nil {
+			all, err = c.tableColumns(table.Name)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	for _, name := range l.target.Columns {
-		i := slices.IndexFunc(columns, func(column []string) bool { return strings.EqualFold(column[0], name) })
-		if i < 0 {
-			return fmt.Errorf("%s: table %s has no column %q", c.path, table.Name, name)
-		}
-		l.asText = append(l.asText, keepsText(columns[i][1]))
+	if l.columns, err = findColumns(all, l.target.Columns); err != nil {
+		return fmt.Errorf("%s: table %s %w", c.path, table.Name, err)
 	}
 	l.insert, err = c.prepare(fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", quoteName(table.Name),
-		quoteNames(l.target.Columns, "", ", "), strings.TrimSuffix(strings.Repeat("?,", len(l.asText)), ",")))
+		quoteNames(namesOf(l.columns), "", ", "), strings.TrimSuffix(strings.Repeat("?,", len(l.columns)), ",")))
 	if err == nil && l.target.RebuildIndexes {
 		err = l.dropIndexes(c)
 	}
 	return err
 }
 
-func createText(table model.Table) string {
+func create(c *conn, table model.Table) error {
 	columns := make([]string, len(table.Columns))
 	for i, column := range table.Columns {
 		columns[i] = quoteName(column.Name) + " " + declaration(column.Type)
 	}
-	text := fmt.Sprintf("SAVEPOINT new_table; CREATE TABLE %s (%s);", quoteName(table.Name), strings.Join(columns, ", "))
+	text := fmt.Sprintf("CREATE TABLE %s (%s);", quoteName(table.Name), strings.Join(columns, ", "))
 	for _, index := range table.Indexes {
 		kind := "INDEX"
 		if index.Unique {
@@ -75,7 +67,12 @@ func createText(table model.Table) string {
 		}
 		text += fmt.Sprintf("CREATE %s %s ON %s (%s);", kind, quoteName(index.Name), quoteName(table.Name), quoteNames(index.Columns, "", ", "))
 	}
-	return text + "RELEASE new_table"
+	// The savepoint keeps a table from being left without its indexes.
+	err := c.exec("SAVEPOINT new_table;" + text + "RELEASE new_table")
+	if err != nil && c.inTransaction() {
+		return errors.Join(err, c.exec("ROLLBACK TO new_table; RELEASE new_table"))
+	}
+	return err
 }
 
 // dropIndexes works inside the first batch, so a load with one commit is never without its indexes.
@@ -135,7 +132,7 @@ func (l *loader) Insert(ctx context.Context, columns []*vector.Vector, rows vect
 func (l *loader) insertRow(columns []*vector.Vector, row int) error {
 	l.rows++
 	for i, v := range columns {
-		if err := l.insert.bind(i, v, row, l.asText[i]); err != nil {
+		if err := l.insert.bind(i, v, row, l.columns[i].affinity); err != nil {
 			return fmt.Errorf("%s: table %s, row %d, column %s: %w", l.db.path, l.target.Table.Name, l.rows, l.target.Columns[i], err)
 		}
 	}
@@ -159,6 +156,10 @@ func (l *loader) Finish(ctx context.Context) error {
 }
 
 func (l *loader) Close() error {
+	if l.insert == nil {
+		return nil
+	}
+	defer func() { l.insert = nil }()
 	return l.db.write(context.Background(), func(c *conn) error {
 		if l.insert.close(); l.finished {
 			return nil

@@ -7,6 +7,9 @@ package sqlite
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -27,7 +30,7 @@ type Database struct {
 	journalMode string
 }
 
-// New returns the database in a file. Reading needs the file to exist; writing creates it.
+// New returns the database in a file. Reading needs the file to exist; writing creates it and its folder.
 func New(path string) *Database { return &Database{path: path} }
 
 // write runs work on the one connection that writes.
@@ -46,6 +49,9 @@ func (d *Database) write(ctx context.Context, work func(*conn) error) error {
 }
 
 func (d *Database) openWriter() error {
+	if err := os.MkdirAll(filepath.Dir(d.path), 0o777); err != nil {
+		return fmt.Errorf("%s: %w", d.path, err)
+	}
 	c, err := openConn(d.path, lib.SQLITE_OPEN_READWRITE|lib.SQLITE_OPEN_CREATE)
 	if err != nil {
 		return err
@@ -69,6 +75,8 @@ func (d *Database) Exec(ctx context.Context, sql string) error {
 
 // Close implements database.Database.
 func (d *Database) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	if d.writer == nil {
 		return nil
 	}
