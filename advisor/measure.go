@@ -50,8 +50,6 @@ func (w *work) with(f search.Findings) result.Result {
 		knob.Advise(&r.Recommendations[i])
 	}
 	r.Notes = slices.Concat(f.Notes, r.Notes)
-	for _, run := range f.Log {
-		r.Log = append(r.Log, result.LoggedRun(run))
-	}
+	r.Log = f.Log
 	return r
 }

@@ -21,7 +21,7 @@ import (
 type Format string
 
 const (
-	// Text is a summary for a terminal of 100 columns.
+	// Text is a summary in 100 columns, or in fewer when it is written to a narrower terminal.
 	Text Format = "text"
 	// JSON is the whole result, indented.
 	JSON Format = "json"

@@ -20,6 +20,8 @@ type Sample struct {
 	Changes Changes `json:"changes,omitempty"`
 	// CutOff marks a run that was stopped, having clearly lost. Seconds is then a lower bound.
 	CutOff bool `json:"cut_off,omitempty"`
+	// Disturbed marks a run during which other processes took processor time that it could have used.
+	Disturbed bool `json:"disturbed,omitempty"`
 }
 
 // LoggedRun is a run with its purpose.
@@ -28,6 +30,9 @@ type LoggedRun struct {
 	Activity string `json:"activity"`
 	// Through is the last stage that ran.
 	Through Stage `json:"through"`
+	// StartSeconds is when its clock started, counted from the start of the job.
+	StartSeconds float64 `json:"start_seconds,omitzero"`
+	Usage        *Usage  `json:"usage,omitempty"`
 }
 
 // Bottleneck says which stage limits a package, from timing ever longer parts of it.
@@ -44,6 +49,8 @@ type Bottleneck struct {
 	SourceSeconds   float64 `json:"source_seconds"`
 	PipelineSeconds float64 `json:"pipeline_seconds"`
 	WholeSeconds    float64 `json:"whole_seconds"`
+	// Saturation is absent if the host could not be watched.
+	Saturation *Saturation `json:"saturation,omitempty"`
 }
 
 // Factor is one choice that was varied: a knob, or several that only make sense together.
@@ -122,8 +129,12 @@ const (
 // Evidence says what a claim rests on.
 type Evidence string
 
-// EngineEvidence was measured on the built-in engine alone, and may not carry over to SSIS.
-const EngineEvidence Evidence = "engine"
+const (
+	// EngineEvidence was measured on the built-in engine alone, and may not carry over to SSIS.
+	EngineEvidence Evidence = "engine"
+	// HostEvidence was measured by a probe.
+	HostEvidence Evidence = "host"
+)
 
 // Recommendation is a combination of changes whose gain was confirmed.
 type Recommendation struct {

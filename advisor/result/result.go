@@ -12,7 +12,7 @@ const SchemaVersion = 1
 // Result is the outcome of one command. Each command fills the parts it has.
 type Result struct {
 	SchemaVersion int `json:"schema_version"`
-	// Command is "run", "tune" or "sweep".
+	// Command is "run", "tune", "sweep" or "profile".
 	Command string `json:"command"`
 	Target  string `json:"target"`
 	// Data says what the target was run on, such as "scale factor 0.02".
@@ -26,6 +26,8 @@ type Result struct {
 
 	Host     *Host     `json:"host,omitempty"`
 	Packages []Package `json:"packages,omitempty"`
+	// Findings are ranked, the one with most at stake first.
+	Findings []Finding `json:"findings,omitzero"`
 	// File says how the target was read, if it is a flat file.
 	File *File `json:"file,omitempty"`
 	// Run is the execution of a run command, or a typical baseline run of a tune or sweep.
@@ -41,6 +43,8 @@ type Result struct {
 	Recommendations []Recommendation `json:"recommendations,omitzero"`
 	// Log holds every run that did not fail, the warm-up too, in order.
 	Log []LoggedRun `json:"log,omitempty"`
+	// Timeline follows the host through a tune or a sweep.
+	Timeline []Moment `json:"timeline,omitempty"`
 
 	// Notes are caveats that belong beside the figures, each a whole sentence.
 	Notes  []string `json:"notes,omitempty"`
@@ -62,25 +66,4 @@ const (
 type Error struct {
 	Path    string `json:"path,omitempty"`
 	Message string `json:"message"`
-}
-
-// Host describes the machine that took the measurements.
-type Host struct {
-	OS     string  `json:"os"`
-	Arch   string  `json:"arch"`
-	CPU    CPU     `json:"cpu"`
-	Memory *Memory `json:"memory,omitempty"`
-	// Unknown maps each reading that could not be taken, such as "cpu.model", to the reason.
-	Unknown map[string]string `json:"unknown,omitempty"`
-}
-
-// CPU describes a host's processors.
-type CPU struct {
-	Model        string `json:"model,omitempty"`
-	LogicalCores int    `json:"logical_cores"`
-}
-
-// Memory describes a host's physical memory.
-type Memory struct {
-	TotalBytes int64 `json:"total_bytes"`
 }

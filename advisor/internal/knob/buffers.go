@@ -81,10 +81,7 @@ const (
 func tryBuffers(s Situation, current result.Value) []option {
 	tree, settings := s.busiestTree(), s.holders[0].Task.DataFlow.Settings
 	now := int64(tree.RowsPerBuffer)
-	describe := func(rows int64) string {
-		return fmt.Sprintf("%s (%s)", units.Plural(rows, "row"), units.Bytes(rows*int64(tree.RowBytes)))
-	}
-	options := []option{{value: current, label: describe(now)}}
+	options := []option{{value: current, label: units.Plural(now, "row")}}
 	previous := int64(0)
 	for _, rows := range []int64{now / 10, now / 4, now * 4, now * 10} {
 		bytes := rows * int64(tree.RowBytes)
@@ -92,11 +89,12 @@ func tryBuffers(s Situation, current result.Value) []option {
 		if rows < minBufferRows || bytes < plan.MinBufferBytes || bytes > maxBufferToTry || rows > now && max(previous, now) >= s.Rows {
 			continue
 		}
-		o := option{value: result.Number(rows), label: describe(rows), stake: 1.15}
-		o.claim = fmt.Sprintf("Buffers of %s instead of %s may keep more stages busy at once, and stay in the processor's cache", o.label, units.Count(now))
+		o := option{value: result.Number(rows), label: units.Plural(rows, "row"), stake: 1.15}
+		effect := "keep more stages busy at once, and stay in the processor's cache"
 		if rows > now {
-			o.claim = fmt.Sprintf("Buffers of %s instead of %s may spread the cost of each hand-over across more rows", o.label, units.Count(now))
+			effect = "spread the cost of each hand-over across more rows"
 		}
+		o.claim = fmt.Sprintf("Buffers of %s (%s) instead of %s may %s", o.label, units.Bytes(bytes), units.Count(now), effect)
 		switch {
 		case settings.AutoAdjustBufferSize, bytes <= int64(settings.DefaultBufferSize):
 		case rows < now*10 && bytes <= maxBufferBefore2016:

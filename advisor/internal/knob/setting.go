@@ -137,7 +137,7 @@ func Caveats(pkg *model.Package, settings []Setting) (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s changes nothing here: it needs %s.", s.Key, s.needs))
 		}
 		if n, ok := s.Values.(number); ok && slices.ContainsFunc(s.Choices, func(v result.Value) bool { return whole(v) < n.leastInSSIS }) {
-			notes = append(notes, fmt.Sprintf("SSIS may refuse a %s below %s.", s.Name, n.spell(n.leastInSSIS)))
+			notes = append(notes, fmt.Sprintf("SSIS may refuse to set %s below %s.", s.Name, n.spell(n.leastInSSIS)))
 		}
 	}
 	return notes

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/internal/stats"
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/usage"
 )
 
 // MaxGrid is the most settings that a sweep takes. Beyond it the correction for so many comparisons
@@ -24,7 +25,7 @@ func newGrid(factors []*Factor) (grid, error) {
 		size *= float64(len(f.Levels))
 	}
 	if size > MaxGrid {
-		return nil, fmt.Errorf("the grid has %.0f settings and a sweep takes at most %d: name fewer values, or let tune search", size, MaxGrid)
+		return nil, usage.Mark(fmt.Errorf("the grid has %.0f settings and a sweep takes at most %d: name fewer values, or let tune search", size, MaxGrid))
 	}
 	g := grid{{}}
 	for _, f := range factors {

@@ -21,7 +21,7 @@ type lab struct {
 	random   *rand.Rand
 	rows     rowCheck
 	baseline []measurement
-	log      []LoggedRun
+	log      []result.LoggedRun
 	notes    []string
 	progress progress
 }
@@ -142,7 +142,7 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		m.Seconds = max(outcome.Run.Seconds, shortestRun)
 		l.noteOverhead(l.elapsed()-began-m.Seconds, r.digest)
 	}
-	l.log = append(l.log, LoggedRun{Sample: m.Sample, Activity: r.activity, Through: r.through})
+	l.log = append(l.log, result.LoggedRun{Sample: m.Sample, Activity: r.activity, Through: r.through})
 	if m.CutOff && limit < r.cutOff {
 		// The budget stopped it, which says nothing against the setting.
 		return m, errSpent

@@ -57,12 +57,5 @@ type Findings struct {
 	Recommendations []result.Recommendation
 	Notes           []string
 	// Log holds every run that did not fail, even those that are nobody's sample, such as the warm-up.
-	Log []LoggedRun
-}
-
-// LoggedRun is a run with its purpose.
-type LoggedRun struct {
-	result.Sample
-	Activity string       `json:"activity"`
-	Through  result.Stage `json:"through"`
+	Log []result.LoggedRun
 }

@@ -3,15 +3,18 @@ package terminal
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"golang.org/x/term"
 
 	"github.com/ssistune/ssistune/reports/internal/plain"
 )
 
 const (
-	screenWidth = 100
+	// A screen is as wide as its terminal, within these bounds.
+	narrowest, widest = 72, 100
 	// marginWidth holds the longest label, "Unconfirmed", and a gutter.
 	marginWidth = 13
 )
@@ -23,8 +26,18 @@ var cells plain.Ruler = func(r rune) float64 {
 
 // screen collects lines of text.
 type screen struct {
+	width int
 	lines []string
 	err   error
+}
+
+func newScreen(w io.Writer) *screen {
+	if file, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return &screen{width: min(max(width, narrowest), widest)}
+		}
+	}
+	return &screen{width: widest}
 }
 
 func margin(label string) string { return fmt.Sprintf("%-*s", marginWidth, label) }
@@ -38,7 +51,7 @@ func (s *screen) gap() {
 
 // hang wraps text to the right of lead.
 func (s *screen) hang(lead, text string) {
-	for _, line := range cells.Wrap(text, float64(screenWidth-len(lead))) {
+	for _, line := range cells.Wrap(text, float64(s.width-len(lead))) {
 		s.lines = append(s.lines, lead+line)
 		lead = strings.Repeat(" ", len(lead))
 	}

@@ -22,7 +22,7 @@ func (s *screen) table(t view.Table) {
 	for _, column := range t.Columns {
 		headings = append(headings, column.Name)
 	}
-	widths := fit(t.Columns, append([][]string{headings}, t.Rows...), make([]int, len(t.Columns)))
+	widths := s.fit(t.Columns, append([][]string{headings}, t.Rows...), make([]int, len(t.Columns)))
 	for _, width := range widths {
 		rules = append(rules, strings.Repeat("-", width))
 	}
@@ -37,34 +37,34 @@ func (s *screen) labelled(columns []view.Column, rows [][]string) {
 	}
 	least := make([]int, len(columns))
 	least[0] = marginWidth - len(gutter)
-	s.grid(columns, fit(columns, rows, least), rows)
+	s.grid(columns, s.fit(columns, rows, least), rows)
 }
 
 // fit returns the width of each column, from least up, narrowing the widest until all fit the screen.
 // Figures are never narrowed: one broken over two lines would be misread.
-func fit(columns []view.Column, rows [][]string, least []int) []int {
+func (s *screen) fit(columns []view.Column, rows [][]string, least []int) []int {
 	widths := slices.Clone(least)
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = min(max(widths[i], int(cells.Width(cell))), screenWidth)
+			widths[i] = min(max(widths[i], int(cells.Width(cell))), s.width)
 		}
 	}
-	excess := len(gutter)*(len(widths)-1) - screenWidth
+	excess := len(gutter)*(len(widths)-1) - s.width
 	for _, width := range widths {
 		excess += width
 	}
 	for ; excess > 0; excess-- {
-		const narrowest = 4
-		widest := -1
+		const leastWidth = 4
+		longest := -1
 		for i, width := range widths {
-			if !columns[i].Numeric && width > max(least[i], narrowest) && (widest < 0 || width > widths[widest]) {
-				widest = i
+			if !columns[i].Numeric && width > max(least[i], leastWidth) && (longest < 0 || width > widths[longest]) {
+				longest = i
 			}
 		}
-		if widest < 0 {
+		if longest < 0 {
 			break
 		}
-		widths[widest]--
+		widths[longest]--
 	}
 	return widths
 }

@@ -14,7 +14,7 @@ import (
 
 // Write renders r to w.
 func Write(w io.Writer, r *view.Report) error {
-	var s screen
+	s := newScreen(w)
 	s.hang("", r.Subject())
 	s.gap()
 	s.item("Verdict", r.Verdict.Headline+". "+r.Verdict.Detail)
