@@ -8,6 +8,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -58,6 +59,9 @@ func execute(ctx context.Context, pkg *model.Package, stats *dataflow.Stats) (er
 		}
 	}
 	for _, task := range pkg.Tasks {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		// A task is prepared again, because its expressions must see what earlier tasks put in variables.
 		run, err := prepare(task, env, stats)
 		if err == nil {
@@ -75,6 +79,9 @@ func prepare(task model.Task, env *component.Environment, stats *dataflow.Stats)
 	if sql := task.ExecuteSQL; sql != nil {
 		db, err := env.Database(sql.Connection)
 		return func(ctx context.Context) error { return db.Exec(ctx, sql.SQL) }, err
+	}
+	if task.DataFlow == nil {
+		return nil, errors.New("the engine runs only Data Flow and Execute SQL tasks")
 	}
 	planned, err := plan.New(task.DataFlow)
 	if err != nil {

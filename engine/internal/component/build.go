@@ -1,12 +1,13 @@
 // Package component holds the sources, transformations and destinations, one to a file.
 //
 // Each is a small operator over buffers that implements some of package dataflow's interfaces. To add
-// one, give it a Spec in the model, a file here and a line in Build.
+// one, give it a Spec in the model, a file here, a line in Build and one in shapeOf.
 package component
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
 	"github.com/ssistune/ssistune/internal/model"
@@ -16,8 +17,10 @@ import (
 
 // Build returns the component that runs a node. It checks what it can without opening anything.
 func (env *Environment) Build(node *plan.Node) (dataflow.Component, error) {
-	if err := checkShape(node); err != nil {
-		return nil, err
+	if s, known := shapeOf(node.Spec); known {
+		if err := s.check(node); err != nil {
+			return nil, err
+		}
 	}
 	switch spec := node.Spec.(type) {
 	case model.FlatFileSource:
@@ -50,32 +53,6 @@ func (env *Environment) Build(node *plan.Node) (dataflow.Component, error) {
 	}
 }
 
-// checkShape spares each component from checking for inputs and outputs that its kind always has.
-func checkShape(node *plan.Node) error {
-	if wanted := min(1, int(node.Stage())); len(node.Inputs) != wanted {
-		return fmt.Errorf("it has %d inputs, and takes %d", len(node.Inputs), wanted)
-	}
-	if node.Stage() != model.Destination && node.Output(model.Main) != 0 {
-		return errors.New("its first output is not a main output")
-	}
-	_, sorts := node.Spec.(model.Sort)
-	_, aggregates := node.Spec.(model.Aggregate)
-	for _, out := range node.Outputs {
-		if async := sorts || aggregates || node.Stage() == model.Source; async != (out.SynchronousInput == "") {
-			return fmt.Errorf("output %q is synchronous where it cannot be, or the other way round", out.Name)
-		}
-	}
-	return nil
-}
-
-// refuseErrorOutput is for components that cannot redirect rows.
-func refuseErrorOutput(node *plan.Node) error {
-	if i := node.Output(model.Errors); i >= 0 && node.Outputs[i].To != nil {
-		return errors.New("the engine cannot redirect its rows to an error output")
-	}
-	return nil
-}
-
 // pick returns the vectors of some columns, in dst.
 func pick(dst []*vector.Vector, b *dataflow.Batch, columns []plan.Column) []*vector.Vector {
 	dst = dst[:0]
@@ -97,6 +74,20 @@ func each[T, P any](things []T, property func(T) P) []P {
 func externalName(c plan.Column) string { return c.External }
 
 func listedName(c model.InputColumn) string { return c.External }
+
+// checkMapping makes sure that a destination writes something, and no column twice.
+func checkMapping(in *plan.Input) error {
+	names := each(in.Columns, listedName)
+	if len(names) == 0 {
+		return errors.New("no input column is mapped")
+	}
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return fmt.Errorf("two input columns are mapped to column %q", name)
+		}
+	}
+	return nil
+}
 
 func typeOf(c plan.Column) model.Type { return c.Type }
 

@@ -34,7 +34,7 @@ func newDatabaseDestination(env *Environment, node *plan.Node, spec model.Databa
 	case spec.MaxInsertCommitSize != model.CommitAtEnd:
 		d.commitSize = spec.MaxInsertCommitSize
 	}
-	return d, cmp.Or(err, refuseErrorOutput(node))
+	return d, cmp.Or(err, checkMapping(in))
 }
 
 func (d *databaseDestination) Open(t *dataflow.Thread) (err error) {

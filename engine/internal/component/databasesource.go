@@ -1,8 +1,6 @@
 package component
 
 import (
-	"cmp"
-
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/model"
@@ -19,7 +17,7 @@ type databaseSource struct {
 
 func newDatabaseSource(env *Environment, node *plan.Node, spec model.DatabaseSource) (*databaseSource, error) {
 	db, err := env.Database(spec.Connection)
-	return &databaseSource{DatabaseSource: spec, db: db, columns: node.Outputs[0].Added}, cmp.Or(err, refuseErrorOutput(node))
+	return &databaseSource{DatabaseSource: spec, db: db, columns: node.Outputs[0].Added}, err
 }
 
 func (s *databaseSource) Open(*dataflow.Thread) (err error) {

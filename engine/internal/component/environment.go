@@ -3,6 +3,7 @@ package component
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
@@ -15,15 +16,20 @@ import (
 // Environment is what the tasks of one execution share: its connections and its variables.
 type Environment struct {
 	pkg *model.Package
-	// databases is keyed by DSN, so that two connection managers for one database share it.
+	// databases is keyed by identity, so that two connection managers for one database share it.
 	databases map[string]database.Database
 	variables map[string]*vector.Vector
+	// writing holds the absolute paths of the files that destinations have open.
+	writing map[string]bool
 }
 
 // NewEnvironment gives a package's variables their starting values.
 func NewEnvironment(pkg *model.Package) (*Environment, error) {
-	env := &Environment{pkg: pkg, databases: map[string]database.Database{}, variables: map[string]*vector.Vector{}}
+	env := &Environment{pkg: pkg, databases: map[string]database.Database{}, variables: map[string]*vector.Vector{}, writing: map[string]bool{}}
 	for _, variable := range pkg.Variables {
+		if err := variable.Type.Validate(); err != nil {
+			return nil, fmt.Errorf("variable %s: %w", variable.Name, err)
+		}
 		value := vector.New(variable.Type)
 		value.Reset(1)
 		if err := textual.Parse(value, 0, []byte(variable.Value), textual.Style{}); err != nil {
@@ -48,14 +54,25 @@ func (env *Environment) Database(name string) (database.Database, error) {
 	if connection == nil || connection.File != nil {
 		return nil, fmt.Errorf("the package has no database connection %q", name)
 	}
-	if env.databases[connection.DSN] == nil {
+	key := identity(connection.DSN)
+	if env.databases[key] == nil {
 		db, err := connect.Open(connection.DSN)
 		if err != nil {
 			return nil, fmt.Errorf("connection %q: %w", name, err)
 		}
-		env.databases[connection.DSN] = db
+		env.databases[key] = db
 	}
-	return env.databases[connection.DSN], nil
+	return env.databases[key], nil
+}
+
+// identity gives two spellings of one SQLite file the same DSN. Their writers would lock each other out.
+func identity(dsn string) string {
+	if path, err := connect.SQLitePath(dsn); err == nil {
+		if absolute, err := filepath.Abs(path); err == nil {
+			return connect.SQLiteDSN(absolute)
+		}
+	}
+	return dsn
 }
 
 func (env *Environment) file(name string) (*model.FlatFile, error) {

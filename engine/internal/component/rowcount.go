@@ -32,14 +32,18 @@ func (r *rowCount) NewStep(int) (dataflow.Step, error) {
 	}}, nil
 }
 
+// Finish fails where Close would be too late: by then, a destination may have kept its file.
+func (r *rowCount) Finish(*dataflow.Thread, int) error {
+	if rows := r.rows.Load(); !textual.InRange(decimal.FromInt64(rows), r.variable.Type) {
+		return fmt.Errorf("%d rows are too many for variable %s (%s)", rows, r.Variable, r.variable.Type)
+	}
+	return nil
+}
+
 // Close sets the variable, so that no expression of the same flow sees it change.
 func (r *rowCount) Close(_ *dataflow.Thread, succeeded bool) error {
-	switch rows := r.rows.Load(); {
-	case !succeeded:
-	case !textual.InRange(decimal.FromInt64(rows), r.variable.Type):
-		return fmt.Errorf("%d rows are too many for variable %s (%s)", rows, r.Variable, r.variable.Type)
-	default:
-		r.variable.Ints[0] = rows
+	if succeeded {
+		r.variable.Ints[0] = r.rows.Load()
 	}
 	return nil
 }
