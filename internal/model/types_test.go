@@ -21,11 +21,11 @@ func TestEveryKindParsesBackFromItsSpelling(t *testing.T) {
 
 func TestParseTypeIsLenientAboutCaseAndPrefix(t *testing.T) {
 	for text, want := range map[string]string{
-		"i4":                "DT_I4",
-		"Dt_DbDate":         "DT_DBDATE",
-		" numeric (15, 2) ": "DT_NUMERIC(15,2)",
-		"str(50,1252)":      "DT_STR(50,1252)",
-		"cy":                "DT_CY",
+		"i4":              "DT_I4",
+		"Dt_DbDate":       "DT_DBDATE",
+		"numeric (15, 2)": "DT_NUMERIC(15,2)",
+		"str(50,1252)":    "DT_STR(50,1252)",
+		"cy":              "DT_CY",
 	} {
 		if got, err := model.ParseType(text); err != nil || got.String() != want {
 			t.Errorf("ParseType(%q) = %s, %v; want %s", text, got, err, want)

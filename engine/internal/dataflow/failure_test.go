@@ -56,7 +56,7 @@ func TestNoOutputEndsAfterItsProducerFailedToFillABuffer(t *testing.T) {
 		g, rejects := newGraph(10), &collector{}
 		g.add("Source", producer(func(t *dataflow.Thread) error {
 			broken := dataflow.Step{Work: func(*dataflow.Thread, *dataflow.Batch) error { return errBroken }}
-			return cmp.Or(send(t, 0, dataflow.Step{}, 1), send(t, 0, broken, 2))
+			return cmp.Or(send(t, dataflow.Step{}, 1), send(t, broken, 2))
 		}), "", async, async)
 		g.add("Slow", worker(func(t *dataflow.Thread, _ *dataflow.Batch) error { return await(t, gate) }), "Source.0")
 		g.add("Rejects", rejects, "Source.1")

@@ -92,9 +92,9 @@ func (g *graph) statsOf(name string) dataflow.ComponentStats {
 	return g.stats.Components[slices.IndexFunc(g.stats.Components, func(c dataflow.ComponentStats) bool { return c.Name == name })]
 }
 
-// send puts some values in a buffer of an output.
-func send(t *dataflow.Thread, output int, fill dataflow.Step, values ...int64) error {
-	buffer, err := t.Acquire(output)
+// send puts some values in a buffer of the first output.
+func send(t *dataflow.Thread, fill dataflow.Step, values ...int64) error {
+	buffer, err := t.Acquire(0)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (p producer) Produce(t *dataflow.Thread) error { return p(t) }
 func counting(n int64, perBuffer int) producer {
 	return func(t *dataflow.Thread) error {
 		for chunk := range slices.Chunk(upTo(n), perBuffer) {
-			if err := send(t, 0, dataflow.Step{}, chunk...); err != nil {
+			if err := send(t, dataflow.Step{}, chunk...); err != nil {
 				return err
 			}
 		}
@@ -183,7 +183,7 @@ type relay struct{}
 
 func (relay) NewStep(int) (dataflow.Step, error) {
 	return dataflow.Step{InOrder: func(t *dataflow.Thread, b *dataflow.Batch) error {
-		return send(t, 0, dataflow.Step{}, values(b)...)
+		return send(t, dataflow.Step{}, values(b)...)
 	}}, nil
 }
 
@@ -192,7 +192,7 @@ type dam struct{ collector }
 
 func (d *dam) Finish(t *dataflow.Thread, _ int) error {
 	for _, value := range d.got {
-		if err := send(t, 0, dataflow.Step{}, value); err != nil {
+		if err := send(t, dataflow.Step{}, value); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ func TestAProducerWaitsWhenFiveBuffersAreInFlight(t *testing.T) {
 		g := newGraph(10)
 		g.add("Source", producer(func(t *dataflow.Thread) (err error) {
 			for ; err == nil && sent.Load() < 20; sent.Add(1) {
-				err = send(t, 0, dataflow.Step{}, sent.Load())
+				err = send(t, dataflow.Step{}, sent.Load())
 			}
 			return err
 		}), "", async)
@@ -141,7 +141,7 @@ func TestAnOutputEndsOnlyAfterAllInputsHave(t *testing.T) {
 			g, end := newGraph(threads), &collector{}
 			g.add("Early", counting(30, 2), "", async)
 			g.add("Late", producer(func(t *dataflow.Thread) error {
-				return cmp.Or(await(t, gate), send(t, 0, dataflow.Step{}, 30))
+				return cmp.Or(await(t, gate), send(t, dataflow.Step{}, 30))
 			}), "", async)
 			g.add("Split", oddsAndEvens, "Early.0", syncWith[0], syncWith[0])
 			g.add("Union", relay{}, "Split.0 Split.1 Late.0", async)
@@ -163,7 +163,7 @@ func TestAnOutputEndsOnlyAfterAllInputsHave(t *testing.T) {
 
 func TestAnInputWithoutRowsStillEnds(t *testing.T) {
 	g, end := newGraph(1), &collector{}
-	g.add("Source", producer(func(t *dataflow.Thread) error { return send(t, 0, dataflow.Step{}) }), "", async)
+	g.add("Source", producer(func(t *dataflow.Thread) error { return send(t, dataflow.Step{}) }), "", async)
 	g.add("Idle", worker(func(*dataflow.Thread, *dataflow.Batch) error { return errBroken }), "Source.0", syncWith[0])
 	g.add("End", end, "Idle.0")
 	g.mustRun(t)
