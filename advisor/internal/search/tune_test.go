@@ -208,7 +208,7 @@ func TestTinyRunsEndSoon(t *testing.T) {
 		m.flow = func(result.Changes) flow { return flow{0.001, 0.001, 0.003} }
 		f := m.tune(t, search.Limits{Budget: 85 * time.Second})
 		wantNote(t, f, "more rows")
-		if cut := slices.ContainsFunc(f.Log, func(r search.LoggedRun) bool { return r.CutOff }); cut || m.seconds > 10 {
+		if cut := slices.ContainsFunc(f.Log, func(r result.LoggedRun) bool { return r.CutOff }); cut || m.seconds > 10 {
 			t.Errorf("seed %d: %.1f s, cut off: %v", seed, m.seconds, cut)
 		}
 	}
