@@ -64,7 +64,7 @@ func affinityOf(declared string) affinity {
 		return toText
 	case has("BLOB"), declared == "":
 		return asGiven
-	case has("REAL", "FLOA", "DOUB"):
+	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for four letters
 		return toFloat
 	default:
 		return toNumber

@@ -96,7 +96,7 @@ func (c *conn) query(sql string) (rows [][]string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.finalize()
 	for {
 		if more, err := s.step(); !more {
 			return rows, err
@@ -193,7 +193,7 @@ func (s *statement) step() (hasRow bool, err error) {
 
 func (s *statement) reset() { lib.Xsqlite3_reset(s.tls, s.handle) }
 
-func (s *statement) close() {
+func (s *statement) finalize() {
 	lib.Xsqlite3_finalize(s.tls, s.handle)
 	for i := range s.parameters {
 		s.parameters[i].free(s.tls)

@@ -76,7 +76,7 @@ func (c *cursor) open() error {
 func (c *cursor) use(sql string) error {
 	s, err := c.prepare(sql)
 	if err == nil {
-		c.statement.close()
+		c.finalize()
 		c.statement = s
 	}
 	return err
@@ -170,8 +170,8 @@ func (c *cursor) readRow(into []*vector.Vector, row int) error {
 
 func (c *cursor) Close() error {
 	if c.statement != nil {
-		c.statement.close()
-		c.conn.close()
+		c.finalize()
+		c.close()
 		c.statement = nil
 	}
 	return nil

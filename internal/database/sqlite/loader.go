@@ -161,7 +161,7 @@ func (l *loader) Close() error {
 	}
 	defer func() { l.insert = nil }()
 	return l.db.write(context.Background(), func(c *conn) error {
-		if l.insert.close(); l.finished {
+		if l.insert.finalize(); l.finished {
 			return nil
 		}
 		if err := end(c, "ROLLBACK"); err != nil {
