@@ -1,11 +1,13 @@
 package workloads
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ssistune/ssistune/internal/flatfile"
 	"github.com/ssistune/ssistune/internal/model"
@@ -14,7 +16,7 @@ import (
 
 // FileOptions overrides what is suggested for a flat file. A zero field leaves its matter to be worked out.
 type FileOptions struct {
-	// Delimiter separates columns. "tab" and `\t` stand for a tab.
+	// Delimiter separates columns. It may be named: tab (or `\t`), comma, semicolon, pipe or space.
 	Delimiter string
 	// Qualifier is the character that quotes a field, or "none". The default is a double quote.
 	Qualifier string
@@ -34,6 +36,7 @@ type FileOptions struct {
 }
 
 var (
+	delimiterWords = map[string]string{"tab": "\t", `\t`: "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 	decimalWords   = []string{"point", "comma"}
 	dateOrderWords = []string{model.UnknownOrder: "", model.DayFirst: "dmy", model.MonthFirst: "mdy"}
 )
@@ -41,17 +44,18 @@ var (
 func (o FileOptions) isZero() bool { return reflect.ValueOf(o).IsZero() }
 
 func (o FileOptions) given() (g suggest.Given, err error) {
-	g = suggest.Given{Delimiter: o.Delimiter, Header: o.Header, SkipLines: o.SkipLines, CodePage: o.CodePage}
-	if strings.EqualFold(o.Delimiter, "tab") || o.Delimiter == `\t` {
-		g.Delimiter = "\t"
-	}
+	g = suggest.Given{Header: o.Header, SkipLines: o.SkipLines, CodePage: o.CodePage}
+	g.Delimiter = cmp.Or(delimiterWords[strings.ToLower(o.Delimiter)], o.Delimiter)
 	switch {
 	case strings.EqualFold(o.Qualifier, "none"):
 		g.Qualifier = new(byte(0))
-	case len(o.Qualifier) == 1:
+	case len(o.Qualifier) == 1 && o.Qualifier[0] > ' ' && o.Qualifier[0] < utf8.RuneSelf:
 		g.Qualifier = new(o.Qualifier[0])
 	case o.Qualifier != "":
 		return g, fmt.Errorf("--qualifier is one ASCII character or none, not %q", o.Qualifier)
+	}
+	if quote := string(*cmp.Or(g.Qualifier, new(byte('"')))); strings.ContainsAny(g.Delimiter, "\r\n"+quote) {
+		return g, errors.New("--delimiter cannot hold a line end or the qualifier")
 	}
 	if o.SkipLines != nil && *o.SkipLines < 0 {
 		return g, errors.New("--skip-lines cannot be negative")
@@ -88,7 +92,7 @@ func parseTypes(settings []string) (map[string]model.Type, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--type %s: %w", setting[:at], err)
 		}
-		types[setting[:at]] = t
+		types[strings.ToLower(strings.TrimSpace(setting[:at]))] = t
 	}
 	return types, nil
 }

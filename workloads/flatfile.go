@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/ssistune/ssistune/internal/design"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/usage"
 	"github.com/ssistune/ssistune/workloads/internal/suggest"
@@ -57,8 +59,24 @@ func (b *builder) flatFile(path string) error {
 	b.workload.Layout = describe(s)
 	b.name = cmp.Or(strings.TrimSuffix(base, filepath.Ext(base)), base)
 	rows := b.readFile(b.newFlow("Import "+base), "Read "+base, s.Layout, s.Columns)
-	b.writeTable(rows, model.Table{Name: cmp.Or(b.File.Table, b.name), Columns: s.Columns})
+	b.writeTable(trim(rows, s), model.Table{Name: cmp.Or(b.File.Table, b.name), Columns: s.Columns})
 	return nil
+}
+
+// trim takes off the spaces that follow some delimiters. As in SSIS, a source cannot, so a Derived Column does.
+func trim(rows design.Stream, s suggest.Suggestion) design.Stream {
+	var trimmed []design.Derived
+	for _, column := range s.Columns {
+		// An expression can neither trim a BLOB nor cite a name with a bracket.
+		if slices.Contains(s.Indented, column.Name) && !column.Type.Kind.IsBLOB() && !strings.Contains(column.Name, "]") {
+			expression := fmt.Sprintf(`LTRIM([%s]) == "" ? NULL(DT_WSTR,1) : LTRIM([%[1]s])`, column.Name)
+			trimmed = append(trimmed, design.Derived{Name: column.Name, Expression: expression})
+		}
+	}
+	if len(trimmed) == 0 {
+		return rows
+	}
+	return rows.Derive("Trim spaces", trimmed...)
 }
 
 func checkFile(path string) error {

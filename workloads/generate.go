@@ -32,7 +32,10 @@ func Generate(ctx context.Context, dir string, scale float64, tables ...string) 
 			chosen, paths = append(chosen, table), append(paths, table.File(dir).Path)
 		}
 	}
-	return paths, generate(ctx, dir, scale, chosen)
+	if err := generate(ctx, dir, scale, chosen); err != nil {
+		return nil, err
+	}
+	return paths, nil
 }
 
 // generate takes one table at a time, since each uses every core.

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ import (
 const (
 	// Default is the target that stands for a typical load.
 	Default = prefix + "warehouse"
-	// Discard, as Options.To, drops the rows that reach a destination.
+	// Discard is the value of Options.To that drops the rows that reach a destination.
 	Discard = "discard"
 
 	prefix       = "tpch:"
@@ -67,6 +68,8 @@ func Generates(target string, o Options) bool {
 	return isBuiltIn(target) && o.Data == "" && o.From == ""
 }
 
+var dsnLike = regexp.MustCompile(`(?i)^(sqlite:|(postgres|postgresql|sqlserver)://)`)
+
 func isBuiltIn(target string) bool { return strings.HasPrefix(strings.ToLower(target), prefix) }
 
 // Open prepares a target. Data that it has to generate or stage lies in scratch space until Close.
@@ -100,6 +103,9 @@ func (o Options) check(target string) error {
 	switch isPackage := slices.Contains([]string{".dtsx", ".ispac", ".dtproj"}, strings.ToLower(filepath.Ext(target))); {
 	case isPackage:
 		return fmt.Errorf("%s: SSIS package files cannot be read yet", target)
+	case dsnLike.MatchString(target):
+		// The target is left out, since it may hold a password.
+		return errors.New("a database is not a target; name it with --from or --to")
 	case o.Rows < 0:
 		return errors.New("--rows cannot be negative")
 	case isBuiltIn(target) && !o.File.isZero():
@@ -114,7 +120,7 @@ func (o Options) check(target string) error {
 	}
 	if o.To != "" && o.To != Discard {
 		if _, err := connect.SQLitePath(o.To); err != nil {
-			return fmt.Errorf("--to: %w", err)
+			return fmt.Errorf("--to: %w, or say discard", err)
 		}
 	}
 	return tpch.CheckScale(cmp.Or(o.Scale, defaultScale))

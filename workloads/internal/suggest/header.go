@@ -1,100 +1,138 @@
 package suggest
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
-	"github.com/ssistune/ssistune/internal/flatfile"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/textual"
 )
 
-// nameColumns decides whether the first record is a header, and gives every column a name of its own.
-func nameColumns(layout *model.FlatFile, records []record, header *bool) (err error) {
-	first, body := records[0], records[1:]
-	if header != nil {
-		layout.Header = *header
-	} else if layout.Header, err = isHeader(first, body); err != nil {
-		return &flatfile.Error{Path: layout.Path, Line: first.line, Err: err}
-	}
-	// Columns at the end with neither name nor value come from a delimiter after every field.
-	width := len(first.fields)
-	for width > 1 && !slices.ContainsFunc(records, func(r record) bool { return len(r.fields) >= width && r.fields[width-1] != "" }) {
-		width--
-	}
-	for i, field := range first.fields[:width] {
-		name := fmt.Sprintf("Column %d", i+1)
-		if layout.Header && field != "" {
-			name = field
-		}
-		if !utf8.ValidString(name) {
-			return notUTF8(&flatfile.Error{Path: layout.Path, Line: first.line}, []byte(name))
-		}
-		layout.Columns = append(layout.Columns, unusedName(layout.Columns, name))
-	}
-	return nil
-}
+// kind is what a field looks like, whether or not it could be converted.
+type kind uint8
 
-func unusedName(taken []string, name string) string {
-	candidate := name
-	for n := 2; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, candidate) }); n++ {
-		candidate = fmt.Sprintf("%s_%d", name, n)
-	}
-	return candidate
-}
+const (
+	word kind = iota
+	amount
+	moment
+	truth
+	// missing is an empty field, or one that says that it has no value.
+	missing
+)
+
+func (k kind) isValue() bool { return k != word && k != missing }
 
 var (
-	// valueLike matches numbers, amounts, dates and times in any spelling, and truth values.
-	valueLike = regexp.MustCompile(`^[-+(\p{Sc} ]*\.?\d[-+\d.,:/ TZEe%)\p{Sc}]*$|^(?i:true|false)$`)
-	yearLike  = regexp.MustCompile(`^(19|20)\d\d$`)
+	amountLike  = regexp.MustCompile(`^[-+−(\p{Sc} ]*[.,]?\p{Nd}[-+\p{Nd}.,'’:/\p{Zs}TZEe%)\p{Sc}]*$`)
+	dateLike    = regexp.MustCompile(`^((19|20)\d\d-\d\d|\d\d?[-/.](\d\d?|[A-Za-z]{3})[-/.]\d\d)$`)
+	yearLike    = regexp.MustCompile(`^(19|20)\d\d$`)
+	missingLike = regexp.MustCompile(`^(?i:|null|none|n/?a|nan|-|\\N|#[A-Z/0]+[!?]|#N/A)$`)
 )
 
-// isHeader lets each column vote: a word above values is a name, and a value above values is not.
-func isHeader(first record, body []record) (bool, error) {
-	var names, values, repeated int
-	for i, field := range first.fields {
-		below := cells(body, i)
-		isValue := valueLike.MatchString(field)
-		switch {
-		case field == "":
-		case yearLike.MatchString(field) && len(below) > 0 && !mostly(below, yearLike), !isValue && mostly(below, valueLike):
-			names++
-		case isValue:
-			values++
+func kindOf(field string) kind {
+	const longestValue = 80
+	if len(field) > longestValue {
+		return word
+	}
+	_, dayFirst := textual.ScanMoment([]byte(field), model.DayFirst)
+	_, monthFirst := textual.ScanMoment([]byte(field), model.MonthFirst)
+	switch {
+	case missingLike.MatchString(field):
+		return missing
+	case dayFirst == nil, monthFirst == nil, dateLike.MatchString(field):
+		return moment
+	case amountLike.MatchString(field):
+		return amount
+	case strings.EqualFold(field, "true"), strings.EqualFold(field, "false"):
+		return truth
+	default:
+		return word
+	}
+}
+
+// role is what the first row of a table holds.
+type role uint8
+
+const (
+	// words stand above words, which is usually a header, but nothing shows it.
+	words role = iota
+	names
+	values
+	// torn has signs of both.
+	torn
+)
+
+// roleOf lets each column vote: a word above values is a name, and a value above values is not.
+func roleOf(table []record) role {
+	var named, valued, years, repeated int
+	for i, field := range table[0].fields[:min(len(table[0].fields), maxColumns)] {
+		below := cells(table[1:], i)
+		switch kind := kindOf(field); {
+		case kind == missing:
+		case yearLike.MatchString(field) && len(below) > 0 && !mostly(below, yearLike.MatchString):
+			years++
+		case kind == word && mostly(below, func(cell string) bool { return kindOf(cell).isValue() }),
+			kind == moment && mostly(below, func(cell string) bool { return kindOf(cell) == amount }):
+			named++
+		case kind.isValue(), isCodeLike(field, below):
+			valued++
 		case slices.Contains(below, field):
 			repeated++
 		}
 	}
 	switch {
-	case names == 0 && values == 0:
-		return repeated == 0, nil
-	case names > 0 && values > 0 && names <= 2*values && values <= 2*names:
-		return false, errors.New("it could be a header or the first row; say --header or --header=false")
+	case years == 1 && named+valued+repeated == 0:
+		return torn
+	case years > 1 || named > 0:
+		named += years
+	}
+	switch {
+	case named > 2*valued:
+		return names
+	case named > 0 && valued <= 2*named:
+		return torn
+	case valued+repeated > 0:
+		return values
 	default:
-		return names > values, nil
+		return words
 	}
 }
 
-// cells returns the fields of one column that are not empty.
+// cells returns the first values of one column.
 func cells(records []record, column int) (fields []string) {
-	for _, r := range records {
-		if column < len(r.fields) && r.fields[column] != "" {
-			fields = append(fields, r.fields[column])
+	const enough = 200
+	for i := 0; i < len(records) && len(fields) < enough; i++ {
+		if row := records[i].fields; column < len(row) && !missingLike.MatchString(row[column]) {
+			fields = append(fields, row[column])
 		}
 	}
 	return fields
 }
 
-func mostly(fields []string, pattern *regexp.Regexp) bool {
-	const enough = 200
-	fields, matches := fields[:min(len(fields), enough)], 0
-	for _, field := range fields {
-		if pattern.MatchString(field) {
-			matches++
-		}
+func mostly(fields []string, matches func(string) bool) bool {
+	return 2*len(slices.DeleteFunc(slices.Clone(fields), matches)) < len(fields)
+}
+
+// isCodeLike reports whether a field is an e-mail address or a code such as AB-001, like those below it.
+func isCodeLike(field string, below []string) bool {
+	if strings.Contains(field, "@") {
+		return mostly(below, func(cell string) bool { return strings.Contains(cell, "@") })
 	}
-	return 2*matches > len(fields)
+	shape := shapeOf(field)
+	return strings.Count(shape, "9") > 1 && mostly(below, func(cell string) bool { return shapeOf(cell) == shape })
+}
+
+func shapeOf(field string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsDigit(r):
+			return '9'
+		case unicode.IsUpper(r):
+			return 'A'
+		default:
+			return r
+		}
+	}, field)
 }

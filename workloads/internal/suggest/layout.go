@@ -1,165 +1,134 @@
 package suggest
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/csv"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ssistune/ssistune/internal/flatfile"
 	"github.com/ssistune/ssistune/internal/model"
-	"github.com/ssistune/ssistune/internal/units"
 )
 
 const (
-	// headBytes is how much of a file its layout is judged by.
-	headBytes = 1 * units.MB
 	// maxColumns is SQLite's limit, and about twice SQL Server's.
 	maxColumns = 2000
+	// maxTitles is the most rows that are passed over unasked. More would be a table of their own.
+	maxTitles = 20
 )
 
-// delimiters are in the order that settles a tie: commas are the likeliest to be a part of the data.
-var delimiters = []string{"\t", "|", ";", ","}
-
-// record is a row of the head of a file.
-type record struct {
-	line   int
-	fields []string
-}
-
-func guessLayout(path string, given Given) (*model.FlatFile, error) {
-	layout := &model.FlatFile{Path: path, CodePage: cmp.Or(given.CodePage, model.UTF8), Qualifier: '"', SkipEmptyRows: true}
+// guessLayout also reports whether the first row has a space after its delimiters, as a typist leaves it.
+func guessLayout(path string, given Given) (layout *model.FlatFile, spaced bool, err error) {
+	layout = &model.FlatFile{Path: path, CodePage: cmp.Or(given.CodePage, model.UTF8), Qualifier: '"', SkipEmptyRows: true}
 	if given.Qualifier != nil {
 		layout.Qualifier = *given.Qualifier
 	}
-	head, err := readHead(layout)
+	h, err := readHead(layout, *cmp.Or(given.SkipLines, new(0)))
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	firstLine := 1
-	if given.SkipLines != nil {
-		for ; firstLine <= *given.SkipLines && head != ""; firstLine++ {
-			_, head, _ = strings.Cut(head, "\n")
-		}
-	}
-	layout.Delimiter = cmp.Or(given.Delimiter, guessDelimiter(head, layout.Qualifier))
-	records := splitHead(head, layout.Delimiter, layout.Qualifier, firstLine)
-	if len(records) == 0 {
-		return nil, fmt.Errorf("%s has no rows", path)
-	}
-	width, _ := usualWidth(records)
-	if width > maxColumns {
-		return nil, fmt.Errorf("%s has %d columns, and the limit is %d", path, width, maxColumns)
-	}
-	titles := 0
+	layout.Delimiter = given.Delimiter
 	if given.SkipLines == nil {
-		titles = max(0, slices.IndexFunc(records, func(r record) bool { return !isTitle(r, width) }))
+		layout.Delimiter = cmp.Or(layout.Delimiter, h.takeSepLine())
 	}
-	layout.SkipLines = records[titles].line - 1
-	if err := nameColumns(layout, records[titles:], given.Header); err != nil {
-		return nil, err
+	if layout.Delimiter == "" {
+		layout.Delimiter = h.guessDelimiter()
 	}
-	// Only a header shows that what lies above it is not a damaged row.
-	if titles > 0 && !layout.Header {
-		return nil, &flatfile.Error{Path: path, Line: records[0].line, Err: fmt.Errorf(
-			"it does not fill the %d columns of the rows below; if it is a title, say --skip-lines %d, and otherwise say --skip-lines 0 or check --delimiter", width, layout.SkipLines)}
+	records := h.records(layout.Delimiter)
+	switch {
+	case len(records) == 0 && h.firstLine > 1:
+		return nil, false, fmt.Errorf("%s has no rows after line %d", path, h.firstLine-1)
+	case len(records) == 0:
+		return nil, false, fmt.Errorf("%s has no rows", path)
+	case given.SkipLines == nil:
+		if records, err = skipTitles(path, records, given.Header); err != nil {
+			return nil, false, err
+		}
 	}
-	return layout, nil
+	first := records[0]
+	layout.SkipLines = first.line - 1
+	if given.Header != nil {
+		layout.Header = *given.Header
+	} else if role := roleOf(records); role == torn {
+		return nil, false, &flatfile.Error{Path: path, Line: first.line, Err: errors.New("it could be a header or the first row; say --header or --header=false")}
+	} else {
+		layout.Header = role != values
+	}
+	spaced = layout.Header && first.spaced > 0 && 2*first.spaced >= first.used()-1
+	if i := slices.IndexFunc(records, func(r record) bool { return r.lateQuote }); spaced && i >= 0 && given.Delimiter == "" {
+		return nil, false, &flatfile.Error{Path: path, Line: records[i].line, Err: errors.New(
+			"a space comes before a quoted field, but not after every delimiter; make them alike, or say --delimiter to read the quotes as text")}
+	}
+	return layout, spaced, nameColumns(layout, records)
 }
 
-// readHead returns the first whole lines, ended by LF, and notes how the file ends them.
-func readHead(layout *model.FlatFile) (string, error) {
-	text, err := flatfile.OpenText(layout.Path, layout.CodePage)
-	if err != nil {
-		return "", err
+// skipTitles drops the rows above a header. Only a header shows that they are not damaged rows of data.
+func skipTitles(path string, records []record, header *bool) ([]record, error) {
+	width, _ := usualWidth(records)
+	width = min(width, usedWidth(records))
+	titles := slices.IndexFunc(records, func(r record) bool { return !isTitle(r, width) })
+	if titles <= 0 {
+		return records, nil
 	}
-	defer text.Close()
-	head, err := io.ReadAll(io.LimitReader(text, headBytes))
-	if err != nil {
-		return "", err
+	table := records[titles:]
+	isHeader := roleOf(table) == names
+	if roleOf(table) == words {
+		isHeader = header != nil || table[0].line > records[titles-1].line+1
 	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return "", fmt.Errorf("%s is not a text file, or is UTF-16 without a byte order mark (--code-page 1200)", layout.Path)
+	if isHeader && (header == nil || *header) && titles <= maxTitles && !slices.ContainsFunc(records[:titles], isShortRow) {
+		return table, nil
 	}
-	isCut := len(head) == headBytes
-	crs, lfs := bytes.Count(head, []byte("\r")), bytes.Count(head, []byte("\n"))
-	switch crlfs := bytes.Count(head, []byte("\r\n")); {
-	case crlfs > 0:
-		layout.RowDelimiter = "\r\n"
-	case crs > lfs:
-		layout.RowDelimiter = "\r"
-		head = bytes.ReplaceAll(bytes.ReplaceAll(head, []byte("\n"), []byte(" ")), []byte("\r"), []byte("\n"))
-	default:
-		layout.RowDelimiter = "\n"
-	}
-	if end := bytes.LastIndexByte(head, '\n'); isCut && end >= 0 {
-		head = head[:end]
-	}
-	return string(head), nil
-}
-
-// splitHead returns the rows that are not empty. It forgives bad quoting, which the real reader will report.
-func splitHead(head, delimiter string, qualifier byte, firstLine int) (records []record) {
-	// Package csv wants a delimiter of one character, and knows only one qualifier.
-	const separator, otherQuote = "\x1f", "\x1e"
-	swaps := []string{delimiter, separator}
-	if qualifier != '"' {
-		swaps = append(swaps, `"`, otherQuote, string(qualifier), `"`)
-	}
-	restore := strings.NewReplacer(separator, delimiter, otherQuote, `"`, `"`, string(qualifier))
-	reader := csv.NewReader(strings.NewReader(strings.NewReplacer(swaps...).Replace(head)))
-	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = rune(separator[0]), true, -1
-	for {
-		fields, err := reader.Read()
-		if err != nil {
-			return records
-		}
-		for i := range fields {
-			fields[i] = strings.TrimSpace(restore.Replace(fields[i]))
-		}
-		if line, _ := reader.FieldPos(0); filled(fields) > 0 {
-			records = append(records, record{firstLine + line - 1, fields})
-		}
-	}
-}
-
-func filled(fields []string) (n int) {
-	for _, field := range fields {
-		if field != "" {
-			n++
-		}
-	}
-	return n
-}
-
-// usualWidth returns the commonest number of fields, and the share of rows that have it.
-func usualWidth(records []record) (width int, share float64) {
-	counts := map[int]int{}
-	for _, r := range records {
-		n := len(r.fields)
-		if counts[n]++; counts[n] > counts[width] || counts[n] == counts[width] && n > width {
-			width = n
-		}
-	}
-	return width, float64(counts[width]) / float64(max(1, len(records)))
-}
-
-func guessDelimiter(head string, qualifier byte) string {
-	best, bestShare := "", 0.0
-	for _, delimiter := range delimiters {
-		if width, share := usualWidth(splitHead(head, delimiter, qualifier, 1)); width > 1 && share > bestShare {
-			best, bestShare = delimiter, share
-		}
-	}
-	// In a file of one column, a comma is no reason to split. A row that does split is then an error.
-	return cmp.Or(best, ",")
+	return nil, &flatfile.Error{Path: path, Line: records[0].line, Err: fmt.Errorf(
+		"it does not fill the %d columns of the rows below; if it is a title, say --skip-lines %d, and otherwise say --skip-lines 0 or check --delimiter",
+		width, table[0].line-1)}
 }
 
 // isTitle allows for spreadsheets, which pad a title with delimiters.
 func isTitle(r record, width int) bool {
-	n := filled(r.fields)
-	return width > 1 && (len(r.fields) < width-1 || len(r.fields) < width && width <= 3 || n == 1 && r.fields[0] != "" || width > 4 && n <= 2 && r.fields[0] != "")
+	filled := len(slices.DeleteFunc(slices.Clone(r.fields), func(field string) bool { return field == "" }))
+	isShort := len(r.fields) < width-1 || len(r.fields) < width && width <= 3
+	return width > 1 && (isShort || r.fields[0] != "" && (filled == 1 || filled == 2 && width > 4))
+}
+
+// isShortRow tells data from a title, which does not start with a value and go on.
+func isShortRow(r record) bool { return r.used() > 1 && kindOf(r.fields[0]).isValue() }
+
+// usedWidth leaves out the columns at the end that are always empty, which come from a delimiter after every field.
+func usedWidth(records []record) (width int) {
+	for _, r := range records {
+		width = max(width, r.used())
+	}
+	return width
+}
+
+// nameColumns gives every column a name of its own.
+func nameColumns(layout *model.FlatFile, records []record) error {
+	first := records[0]
+	width := min(len(first.fields), usedWidth(records))
+	if width > maxColumns {
+		return fmt.Errorf("%s has %d columns, and the limit is %d", layout.Path, width, maxColumns)
+	}
+	if !layout.Header {
+		// Only the whole file can tell a delimiter after the last field from a last column that is seldom filled.
+		shortest := slices.MinFunc(records, func(a, b record) int { return len(a.fields) - len(b.fields) })
+		width = max(width, min(len(shortest.fields), maxColumns))
+	}
+	taken := map[string]bool{}
+	for i, field := range first.fields[:width] {
+		name := fmt.Sprintf("Column %d", i+1)
+		if layout.Header && field != "" {
+			name = field
+		}
+		if !utf8.ValidString(name) {
+			return notUTF8(&flatfile.Error{Path: layout.Path, Line: first.line}, []byte(name))
+		}
+		unique := name
+		for n := 2; taken[strings.ToLower(unique)]; n++ {
+			unique = fmt.Sprintf("%s_%d", name, n)
+		}
+		layout.Columns, taken[strings.ToLower(unique)] = append(layout.Columns, unique), true
+	}
+	return nil
 }

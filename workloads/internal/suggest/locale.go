@@ -43,20 +43,32 @@ func (p *poll) add(column *profile, first, second *reading, difference sample) {
 // unsettled reports whether a column depends on a choice for which there is no evidence, or some on each side.
 func (p *poll) unsettled() bool { return p.torn != nil && (p.votes[0] > 0) == (p.votes[1] > 0) }
 
+// chooseDecimalComma also weighs the delimiter: commas between columns go with a decimal point, and
+// semicolons with a decimal comma.
 func chooseDecimalComma(layout *model.FlatFile, profiles []*profile) (bool, error) {
 	var p poll
 	for _, column := range profiles {
-		difference := column.twoNumbers
-		// Those who group thousands with points separate their columns with semicolons.
-		if layout.Delimiter != ";" && !strings.Contains(difference.text, ",") {
-			difference = sample{}
+		p.add(column, &column.numbers[0].reading, &column.numbers[1].reading, column.twoNumbers)
+	}
+	delimiter := strings.TrimSpace(layout.Delimiter)
+	comma := p.votes[1] > p.votes[0] || p.votes[1] == p.votes[0] && p.votes[1] > 0 && delimiter == ";"
+	for _, column := range profiles {
+		if !column.numbers[0].holds() || !column.numbers[1].holds() || column.twoNumbers.line == 0 {
+			continue
 		}
-		p.add(column, &column.numbers[0].reading, &column.numbers[1].reading, difference)
+		hasComma := strings.Contains(column.twoNumbers.text, ",")
+		settled := !p.unsettled()
+		switch {
+		case delimiter == "," && !hasComma:
+			settled = p.votes[1] == 0
+		case delimiter == ";" && hasComma:
+			settled = settled && comma
+		}
+		if !settled {
+			return false, column.fault(column.twoNumbers, "could have decimals or thousands; say --decimal point or --decimal comma")
+		}
 	}
-	if p.unsettled() {
-		return false, p.torn.ambiguity(p.torn.twoNumbers, "could have decimals or thousands; say --decimal point or --decimal comma")
-	}
-	return p.votes[1] > p.votes[0] || p.votes[1] == p.votes[0] && p.votes[1] > 0 && layout.Delimiter == ";", nil
+	return comma, nil
 }
 
 func chooseDateOrder(profiles []*profile) (model.DateOrder, error) {
@@ -70,7 +82,7 @@ func chooseDateOrder(profiles []*profile) (model.DateOrder, error) {
 	}
 	switch {
 	case p.unsettled():
-		return 0, p.torn.ambiguity(p.torn.twoDates, textual.ErrDateOrder.Error()+"; say --date-order dmy or --date-order mdy")
+		return 0, p.torn.fault(p.torn.twoDates, textual.ErrDateOrder.Error()+"; say --date-order dmy or --date-order mdy")
 	case !needed:
 		return model.UnknownOrder, nil
 	case p.votes[1] > p.votes[0]:
@@ -80,7 +92,7 @@ func chooseDateOrder(profiles []*profile) (model.DateOrder, error) {
 	}
 }
 
-func (p *profile) ambiguity(value sample, cause string) error {
+func (p *profile) fault(value sample, cause string) error {
 	place := p.column
 	place.Line, place.Err = value.line, fmt.Errorf("%s %s", textual.Quote([]byte(value.text)), cause)
 	return &place

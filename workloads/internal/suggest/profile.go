@@ -12,16 +12,21 @@ import (
 	"github.com/ssistune/ssistune/internal/textual"
 )
 
+// glanceValues is enough to tell whether a user would expect a column to hold numbers or dates.
+const glanceValues = 100
+
 // profile is what has been seen of one column.
 type profile struct {
 	// column names it in errors.
 	column flatfile.Error
 	// values leaves out blank ones.
-	values int64
-	first  sample
+	values              int64
+	first, firstNotBool sample
+	// valueLike counts those of the first glanceValues that look like numbers or dates.
+	valueLike int64
 	// longest counts UTF-16 units.
-	longest           int
-	nonASCII, notBool bool
+	longest            int
+	nonASCII, indented bool
 	// numbers has the readings with a decimal point and with a decimal comma, and moments those
 	// with the day first and with the month first.
 	numbers [2]numberReading
@@ -61,12 +66,17 @@ func (r *reading) note(fits bool, text []byte, line func() int) {
 
 func (p *profile) see(text []byte, line func() int) {
 	p.measure(text)
+	p.indented = p.indented || len(text) > 0 && text[0] == ' '
 	if text = bytes.Trim(text, " \t"); len(text) == 0 {
 		return
 	}
-	p.values++
+	if p.values++; p.values <= glanceValues && kindOf(string(text)).isValue() {
+		p.valueLike++
+	}
 	p.first.keep(text, line)
-	p.notBool = p.notBool || !bytes.EqualFold(text, []byte("true")) && !bytes.EqualFold(text, []byte("false"))
+	if p.firstNotBool.line == 0 && !bytes.EqualFold(text, []byte("true")) && !bytes.EqualFold(text, []byte("false")) {
+		p.firstNotBool.keep(text, line)
+	}
 	if p.numbers[0].holds() || p.numbers[1].holds() {
 		p.seeNumber(text, line)
 	}
@@ -136,7 +146,7 @@ func (p *profile) narrowestType(locale model.Locale) (t model.Type, remark strin
 	switch {
 	case p.values == 0:
 		remark = "it has no values"
-	case !p.notBool:
+	case p.firstNotBool.line == 0:
 		return model.Type{Kind: model.Bool}, ""
 	case number.holds():
 		if t, ok := number.narrowestType(); ok {
@@ -145,19 +155,18 @@ func (p *profile) narrowestType(locale model.Locale) (t model.Type, remark strin
 		remark = "its numbers have too many digits"
 	case moment.holds():
 		return moment.narrowestType(), ""
-	case number.fitted > 0 || looksLikeDigits(p.first.text):
+	case number.fitted > 0:
 		remark = because(number.misfit)
 	case moment.fitted > 0:
 		remark = because(moment.misfit)
+	case p.firstNotBool.line != p.first.line:
+		remark = because(p.firstNotBool)
 	case shortYear.MatchString(p.first.text):
 		remark = fmt.Sprintf("%q has no century", p.first.text)
+	case 2*p.valueLike >= min(p.values, glanceValues):
+		remark = because(p.first)
 	}
 	return p.textType(), remark
-}
-
-func looksLikeDigits(text string) bool {
-	_, ok := textual.ScanNumber([]byte(text), model.Locale{})
-	return ok
 }
 
 func because(misfit sample) string {

@@ -3,6 +3,7 @@ package suggest
 import (
 	"bytes"
 
+	"github.com/ssistune/ssistune/internal/chrono"
 	"github.com/ssistune/ssistune/internal/decimal"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/textual"
@@ -78,7 +79,10 @@ func (r *momentReading) see(m textual.Moment) bool {
 		r.hasDate, r.hasOffset = m.HasDate, m.HasOffset
 	}
 	r.hasTime, r.fractionDigits = r.hasTime || m.HasTime, max(r.fractionDigits, m.FractionDigits)
-	return m.HasDate == r.hasDate && m.HasOffset == r.hasOffset && (m.HasDate || !m.HasOffset) && m.FractionDigits <= maxFractionDigits
+	// An offset needs a date, and must not lead outside the calendar, as that of .NET's smallest date does east of Greenwich.
+	utc := m.Date + m.Time - m.Offset*chrono.Minute
+	offsetFits := !m.HasOffset || m.HasDate && 0 <= utc && utc < chrono.End
+	return m.HasDate == r.hasDate && m.HasOffset == r.hasOffset && offsetFits && m.FractionDigits <= maxFractionDigits
 }
 
 func (r *momentReading) narrowestType() model.Type {

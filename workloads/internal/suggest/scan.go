@@ -1,11 +1,13 @@
 package suggest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -17,9 +19,11 @@ import (
 
 const blockRows = 16_384
 
+var unicodePages = []int{model.UTF8, 1200, 1201, 54936}
+
 // profileFile looks at every value, or at those of the first maxRows rows if that is positive.
 func profileFile(ctx context.Context, layout *model.FlatFile, maxRows int64) (profiles []*profile, rows int64, err error) {
-	s := scanner{values: make([][]vector.Span, len(layout.Columns))}
+	s := scanner{values: make([][]vector.Span, len(layout.Columns)), mayLackBytes: !slices.Contains(unicodePages, layout.CodePage)}
 	if s.splitter, err = flatfile.NewSplitter(layout); err != nil {
 		return nil, 0, err
 	}
@@ -56,6 +60,8 @@ type scanner struct {
 	values   [][]vector.Span
 	// starts holds where each row begins.
 	starts []uint32
+	// mayLackBytes says that U+FFFD is not of the file, but stands for a byte that did not decode.
+	mayLackBytes bool
 }
 
 // profileBlock takes the columns in parallel, since each has a profile to itself.
@@ -101,6 +107,9 @@ func (s *scanner) profileColumn(p *profile, values []vector.Span) error {
 			place := p.column
 			place.Line = line()
 			return notUTF8(&place, text)
+		}
+		if s.mayLackBytes && bytes.ContainsRune(text, utf8.RuneError) {
+			return p.fault(sample{string(text), line()}, "has a byte that the code page does not have; check --code-page")
 		}
 		p.see(text, line)
 	}

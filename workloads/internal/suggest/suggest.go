@@ -6,12 +6,12 @@ package suggest
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/usage"
 )
 
 // Given holds what the user has settled. A nil pointer, or a zero, leaves the matter to be worked out.
@@ -35,13 +35,15 @@ type Suggestion struct {
 	Columns []model.TableColumn
 	// Remarks says for some columns, by name, why they are text.
 	Remarks map[string]string
+	// Indented names the text columns whose values start with the space that follows a delimiter.
+	Indented []string
 	// Rows is how many were looked at.
 	Rows int64
 }
 
 // File reads a file through, and suggests how to load it.
 func File(ctx context.Context, path string, given Given) (Suggestion, error) {
-	layout, err := guessLayout(path, given)
+	layout, spaced, err := guessLayout(path, given)
 	if err != nil {
 		return Suggestion{}, err
 	}
@@ -49,13 +51,16 @@ func File(ctx context.Context, path string, given Given) (Suggestion, error) {
 	for _, name := range slices.Sorted(maps.Keys(given.Types)) {
 		i := slices.IndexFunc(layout.Columns, func(column string) bool { return strings.EqualFold(column, name) })
 		if i < 0 {
-			return Suggestion{}, fmt.Errorf("%s has no column %q; it has %s", path, name, strings.Join(layout.Columns, ", "))
+			return Suggestion{}, usage.Unknown("column", name, layout.Columns)
 		}
 		fixed[i] = given.Types[name]
 	}
 	profiles, rows, err := profileFile(ctx, layout, given.MaxRows)
 	if err != nil {
 		return Suggestion{}, err
+	}
+	for last := len(profiles) - 1; !layout.Header && last > 0 && profiles[last].values == 0 && fixed[last].Kind == 0; last-- {
+		profiles, layout.Columns = profiles[:last], layout.Columns[:last]
 	}
 	// A column that the user has made text has no say in how numbers and dates are spelled.
 	var voters []*profile
@@ -72,6 +77,9 @@ func File(ctx context.Context, path string, given Given) (Suggestion, error) {
 		column := model.TableColumn{Name: layout.Columns[i], Type: fixed[i]}
 		if column.Type.Kind == 0 {
 			column.Type, s.Remarks[column.Name] = p.narrowestType(layout.Locale)
+			if spaced && i > 0 && p.indented && column.Type.Kind.IsText() {
+				s.Indented = append(s.Indented, column.Name)
+			}
 		}
 		s.Columns = append(s.Columns, column)
 	}

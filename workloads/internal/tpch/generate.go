@@ -38,21 +38,24 @@ func (s sizes) suppliers() int64      { return s.of(10_000) }
 // chunkUnits makes a chunk of LINEITEM about 1 MB.
 const chunkUnits = 2000
 
-// Generate writes the table's file into a folder, with every core making a part of it.
+// Generate writes the table's file into a folder.
 func (t *Table) Generate(ctx context.Context, dir string, scale float64) error {
-	return scratch.WriteFile(t.File(dir).Path, func(w io.Writer) error {
-		group, ctx := errgroup.WithContext(ctx)
-		// A worker makes every nth chunk, and writes it when the worker before it passes the turn on.
-		turns := make([]chan struct{}, runtime.GOMAXPROCS(0)+1)
-		for i := range turns {
-			turns[i] = make(chan struct{}, 1)
-		}
-		turns[0] <- struct{}{}
-		for worker := range turns {
-			group.Go(func() error { return t.writeChunks(ctx, w, sizes(scale), turns, worker) })
-		}
-		return group.Wait()
-	})
+	return scratch.WriteFile(t.File(dir).Path, func(w io.Writer) error { return t.write(ctx, w, sizes(scale)) })
+}
+
+// write has every core make a part of the table.
+func (t *Table) write(ctx context.Context, w io.Writer, s sizes) error {
+	group, ctx := errgroup.WithContext(ctx)
+	// A worker makes every nth chunk, and writes it when the worker before it passes the turn on.
+	turns := make([]chan struct{}, runtime.GOMAXPROCS(0)+1)
+	for i := range turns {
+		turns[i] = make(chan struct{}, 1)
+	}
+	turns[0] <- struct{}{}
+	for worker := range turns {
+		group.Go(func() error { return t.writeChunks(ctx, w, s, turns, worker) })
+	}
+	return group.Wait()
 }
 
 func (t *Table) writeChunks(ctx context.Context, w io.Writer, s sizes, turns []chan struct{}, worker int) error {
