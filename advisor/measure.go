@@ -11,7 +11,9 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/knob"
 	"github.com/ssistune/ssistune/advisor/internal/runner"
 	"github.com/ssistune/ssistune/advisor/internal/search"
+	"github.com/ssistune/ssistune/advisor/internal/watch"
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/usage"
 	"github.com/ssistune/ssistune/workloads"
 )
 
@@ -22,24 +24,30 @@ func (w *work) measure(ctx context.Context, factors []search.Factor, run func(co
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	timeline := watch.StartTimeline(w.result.Started)
+	defer timeline.Stop()
 	var unrecorded error
 	findings, err := run(ctx, search.Job{
 		Runner: runner.Engine{Package: w.pkg}, Factors: factors, Evidence: result.EngineEvidence, Seed: rand.Uint64(),
+		Epoch: w.result.Started, Host: w.result.Host,
 		Observe: func(p search.Progress) {
 			w.announce(Progress{p.Activity, p.Runs, p.Fraction, p.Remaining})
 			if w.Observer.Record != nil && p.Runs > 0 && unrecorded == nil {
-				if unrecorded = w.Observer.Record(new(w.with(p.Findings()))); unrecorded != nil {
+				if unrecorded = w.Observer.Record(new(w.with(p.Findings(), timeline))); unrecorded != nil {
 					stop()
 				}
 			}
 		},
 	})
-	w.result = w.with(findings)
+	if usage.Is(err) {
+		return nil, err
+	}
+	w.result = w.with(findings, timeline)
 	return w.finish(cmp.Or(unrecorded, err))
 }
 
 // with returns the result so far with some findings added.
-func (w *work) with(f search.Findings) result.Result {
+func (w *work) with(f search.Findings, timeline *watch.Timeline) result.Result {
 	r := w.result
 	r.Seconds = time.Since(r.Started).Seconds()
 	r.Run, r.Baseline, r.Bottlenecks, r.Factors = f.Run, f.Baseline, f.Bottlenecks, f.Factors
@@ -50,6 +58,6 @@ func (w *work) with(f search.Findings) result.Result {
 		knob.Advise(&r.Recommendations[i])
 	}
 	r.Notes = slices.Concat(f.Notes, r.Notes)
-	r.Log = f.Log
+	r.Log, r.Timeline = f.Log, timeline.Moments()
 	return r
 }

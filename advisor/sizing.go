@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,19 +47,21 @@ func (w *work) openSized(ctx context.Context, run time.Duration) (s knob.Situati
 	if err != nil {
 		return s, err
 	}
-	s = knob.Situation{Package: w.pkg, Rows: math.MaxInt32}
-	if w.workload.Scale != 0 {
-		s.Rows = int64(w.workload.Scale * rowsPerScale)
-	} else if w.result.File != nil {
-		s.Rows = w.result.File.Rows
-	}
-	if limit := w.Workload.Rows; limit > 0 && limit <= s.Rows {
-		s.Rows, s.Sampled = limit, true
-	}
-	if s.Rows == 0 {
+	if w.rows() == 0 {
 		return s, fmt.Errorf("%s: %w", w.Target, errNoRows)
 	}
-	return s, nil
+	return knob.Situation{Package: w.pkg, Rows: w.rows(), Sampled: w.rows() == w.Workload.Rows}, nil
+}
+
+// rows returns how many a run of the open workload reads, or a great many if that is not known.
+func (w *work) rows() int64 {
+	rows := int64(math.MaxInt32)
+	if w.workload.Scale != 0 {
+		rows = int64(w.workload.Scale * rowsPerScale)
+	} else if w.result.File != nil {
+		rows = w.result.File.Rows
+	}
+	return min(rows, cmp.Or(w.Workload.Rows, rows))
 }
 
 func (w *work) sizeScale(ctx context.Context, seconds float64) error {

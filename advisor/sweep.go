@@ -40,6 +40,7 @@ func Sweep(ctx context.Context, job Job, runs int) (r *result.Result, err error)
 		return nil, err
 	}
 	return w.measure(ctx, factors, func(ctx context.Context, job search.Job) (search.Findings, error) {
+		job.Runner = withinRoom{job.Runner, w.room()}
 		return search.Sweep(ctx, job, runs, func(e search.Estimate) {
 			if w.Observer.Estimate != nil {
 				w.Observer.Estimate(Estimate(e))

@@ -44,9 +44,13 @@ func Tune(ctx context.Context, job Job, limits Limits) (r *result.Result, err er
 	if err != nil {
 		return nil, err
 	}
-	// A budget of zero would mean no limit.
-	left := max(budget-time.Since(w.result.Started), time.Nanosecond)
-	return w.measure(ctx, knob.Hypotheses(situation), func(ctx context.Context, job search.Job) (search.Findings, error) {
+	factors := knob.Hypotheses(situation)
+	if err := w.keepWhatFits(ctx, w.room(), factors); err != nil {
+		return nil, err
+	}
+	return w.measure(ctx, factors, func(ctx context.Context, job search.Job) (search.Findings, error) {
+		// A budget of zero would mean no limit.
+		left := max(budget-time.Since(w.result.Started), time.Nanosecond)
 		return search.Tune(ctx, job, search.Limits{Budget: left, MaxRuns: limits.MaxRuns})
 	})
 }

@@ -63,6 +63,11 @@ func newDatedFolder(command string) (string, error) {
 	if err := os.MkdirAll(resultsFolder, 0o777); err != nil {
 		return "", err
 	}
+	// A killed job left its scratch space in a dated folder that no other job will use.
+	earlier, _ := os.ReadDir(resultsFolder)
+	for _, folder := range earlier {
+		scratch.RemoveAbandoned(filepath.Join(resultsFolder, folder.Name()))
+	}
 	name := filepath.Join(resultsFolder, time.Now().Format("2006-01-02-150405-")+command)
 	for path, n := name, 2; ; path, n = fmt.Sprintf("%s-%d", name, n), n+1 {
 		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {

@@ -32,7 +32,7 @@ func New(parent string) (*Dir, error) {
 	if parent == "" {
 		parent = os.TempDir()
 	}
-	removeAbandoned(parent)
+	RemoveAbandoned(parent)
 	path, err := os.MkdirTemp(parent, prefix)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make scratch space in %s: %w", parent, withoutPath(err))
@@ -67,8 +67,9 @@ func (d *Dir) Remove() (err error) {
 	return errors.Join(d.lock.Close(), os.RemoveAll(d.path))
 }
 
-// removeAbandoned ignores its failures: they concern another job's leftovers, perhaps another user's.
-func removeAbandoned(parent string) {
+// RemoveAbandoned deletes the scratch folders that killed jobs left in parent. It ignores its failures,
+// since those may be another user's.
+func RemoveAbandoned(parent string) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), prefix) {

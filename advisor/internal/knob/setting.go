@@ -108,13 +108,18 @@ func (k Key) scope(all []Object) ([]Object, error) {
 	}
 }
 
-// Apply returns a copy of a package with some changes. A change on one object overrides one everywhere.
+// Apply returns a copy of a package with some changes. A change on a component overrides one on its task,
+// and that overrides one everywhere.
 func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
+	type change struct {
+		Key
+		scope []Object
+		value result.Value
+	}
 	pkg = pkg.Clone()
 	all := objects(pkg)
-	for _, text := range slices.SortedFunc(maps.Keys(changes), func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.Count(a, ":"), strings.Count(b, ":")), cmp.Compare(a, b))
-	}) {
+	var ordered []change
+	for _, text := range slices.Sorted(maps.Keys(changes)) {
 		key, err := parseKey(text)
 		if err != nil {
 			return nil, err
@@ -123,8 +128,12 @@ func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, o := range key.holders(scope) {
-			key.set(o, changes[text])
+		ordered = append(ordered, change{key, scope, changes[text]})
+	}
+	slices.SortStableFunc(ordered, func(a, b change) int { return cmp.Or(len(b.scope)-len(a.scope), len(a.Object)-len(b.Object)) })
+	for _, c := range ordered {
+		for _, o := range c.holders(c.scope) {
+			c.set(o, c.value)
 		}
 	}
 	return pkg, nil

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/internal/search"
 	"github.com/ssistune/ssistune/internal/database"
-	"github.com/ssistune/ssistune/internal/database/connect"
 	"github.com/ssistune/ssistune/internal/flatfile"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/vector"
@@ -87,24 +85,8 @@ func openWritten(pkg *model.Package, c *model.Component, names []string) (vector
 	case model.FlatFileDestination:
 		return flatfile.OpenRows(pkg.Connection(spec.Connection).File, names)
 	case model.DatabaseDestination:
-		db, err := connect.Open(pkg.Connection(spec.Connection).DSN)
-		if err != nil {
-			return nil, err
-		}
-		cursor, err := db.Prepare(database.Select{Query: model.Query{Table: spec.Table.Name}, Columns: names})
-		if err != nil {
-			return nil, errors.Join(err, db.Close())
-		}
-		return tableRows{cursor, db}, nil
+		return openQuery(pkg, database.Select{Query: model.Query{Connection: spec.Connection, Table: spec.Table.Name}, Columns: names})
 	default:
 		return nil, fmt.Errorf("%s keeps no rows", c.Name)
 	}
 }
-
-// tableRows closes its database along with its cursor.
-type tableRows struct {
-	database.Cursor
-	db database.Database
-}
-
-func (t tableRows) Close() error { return errors.Join(t.Cursor.Close(), t.db.Close()) }

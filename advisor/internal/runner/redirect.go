@@ -51,8 +51,8 @@ func Outputs(pkg *model.Package) (outputs []Output) {
 	return outputs
 }
 
-// destinationFolder returns the folder that a package writes to, or "" if it writes nothing.
-func destinationFolder(pkg *model.Package) string {
+// DestinationFolder returns the folder that a package writes to, or "" if it writes nothing.
+func DestinationFolder(pkg *model.Package) string {
 	if outputs := Outputs(pkg); len(outputs) > 0 {
 		return filepath.Dir(outputs[0].Path)
 	}

@@ -10,12 +10,14 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/ssistune/ssistune/advisor/internal/knob"
 	"github.com/ssistune/ssistune/advisor/internal/search"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/engine"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/scratch"
 )
 
@@ -28,7 +30,7 @@ func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Out
 	if err != nil {
 		return outcome, err
 	}
-	parent := destinationFolder(pkg)
+	parent := DestinationFolder(pkg)
 	if err := os.MkdirAll(cmp.Or(parent, "."), 0o777); err != nil {
 		return outcome, err
 	}
@@ -64,8 +66,10 @@ func timed(ctx context.Context, pkg *model.Package, trial search.Trial) (search.
 		limited, cancel = context.WithTimeout(ctx, trial.Limit)
 		defer cancel()
 	}
+	before, started := monitor.Read(), time.Now()
 	execution, err := engine.Run(limited, model.Seal(pkg))
-	outcome := search.Outcome{Run: Describe(pkg, execution, result.Succeeded)}
+	usage := monitor.Between(before, monitor.Read())
+	outcome := search.Outcome{Run: Describe(pkg, execution, result.Succeeded), Started: started, Usage: &usage}
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		// Cleaning up after the cut is no part of what the setting would have taken.
 		outcome.CutOff, outcome.Run.Status, outcome.Run.Seconds = true, result.Interrupted, trial.Limit.Seconds()

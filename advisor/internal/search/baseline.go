@@ -82,9 +82,12 @@ func medianSeconds(runs []measurement) float64 {
 	return stats.Median(seconds)
 }
 
-// typicalRun returns the middle run by time; of two, the faster, since a stall only ever adds time.
-func typicalRun(runs []measurement) *result.Run {
+// typical returns the middle run by time; of two, the faster, since a stall only ever adds time.
+// It passes over disturbed runs, if there are others.
+func typical(runs []measurement) Outcome {
+	if calm := slices.DeleteFunc(slices.Clone(runs), func(m measurement) bool { return m.Disturbed }); len(calm) > 0 {
+		runs = calm
+	}
 	sorted := slices.SortedFunc(slices.Values(runs), func(a, b measurement) int { return cmp.Compare(a.Seconds, b.Seconds) })
-	run := sorted[(len(sorted)-1)/2].outcome.Run
-	return &run
+	return sorted[(len(sorted)-1)/2].outcome
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ssistune/ssistune/advisor/internal/watch"
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
@@ -16,7 +17,8 @@ var partActivities = map[result.Stage]string{
 // decompose locates the bottleneck of a setting by timing ever longer parts of the flow, given finished
 // runs of the whole. It returns nil, and leaves a note, if a part cannot be timed.
 func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*diagnosis, error) {
-	run, wholeSeconds := typicalRun(whole), medianSeconds(whole)
+	outcome, wholeSeconds := typical(whole), medianSeconds(whole)
+	run := outcome.Run
 	parts := []result.Stage{result.Source}
 	if slices.ContainsFunc(run.Components, func(c result.ComponentRun) bool { return c.Stage == result.Transformation }) {
 		parts = append(parts, result.Transformation)
@@ -47,6 +49,9 @@ func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*d
 	}
 	if len(s) > 0 {
 		b.After = s.changes()
+	}
+	if outcome.Usage != nil {
+		b.Saturation = watch.Saturation(l.Host, *outcome.Usage)
 	}
 	return diagnose(b, run.Components), nil
 }

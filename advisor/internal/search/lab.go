@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/ssistune/ssistune/advisor/internal/watch"
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
@@ -142,7 +143,12 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		m.Seconds = max(outcome.Run.Seconds, shortestRun)
 		l.noteOverhead(l.elapsed()-began-m.Seconds, r.digest)
 	}
-	l.log = append(l.log, result.LoggedRun{Sample: m.Sample, Activity: r.activity, Through: r.through})
+	logged := result.LoggedRun{Activity: r.activity, Through: r.through, Usage: outcome.Usage}
+	if outcome.Usage != nil {
+		logged.StartSeconds, m.Disturbed = outcome.Started.Sub(l.Epoch).Seconds(), watch.Disturbed(l.Host, *outcome.Usage)
+	}
+	logged.Sample = m.Sample
+	l.log = append(l.log, logged)
 	if m.CutOff && limit < r.cutOff {
 		// The budget stopped it, which says nothing against the setting.
 		return m, errSpent
@@ -177,7 +183,7 @@ func (l *lab) findings() Findings {
 		f.Factors = append(f.Factors, factor.axis())
 	}
 	if len(l.baseline) > 0 {
-		f.Run, f.Baseline = typicalRun(l.baseline), l.summariseBaseline()
+		f.Run, f.Baseline = new(typical(l.baseline).Run), l.summariseBaseline()
 	}
 	return f
 }

@@ -33,6 +33,9 @@ type Outcome struct {
 	// Run.Seconds is the time measured, without set-up and digest.
 	Run    result.Run
 	CutOff bool
+	// Started and Usage are for a runner that can watch its host.
+	Started time.Time
+	Usage   *result.Usage
 	// Digest is nil unless it was asked for and the run finished.
 	Digest *Digest
 }

@@ -21,6 +21,10 @@ type Job struct {
 	Seed uint64
 	// Now reads the clock. Nil means time.Now.
 	Now func() time.Time
+	// Epoch is the moment from which the starts of runs are counted.
+	Epoch time.Time
+	// Host is needed if the runner gives usage, to tell what that means.
+	Host *result.Host
 	// Observe, if set, is called before the first run and after every run.
 	Observe func(Progress)
 }

@@ -79,7 +79,12 @@ func (f *Flow) Run(ctx context.Context) error {
 	for _, n := range opened {
 		if closer, ok := n.component.(Closer); ok {
 			succeeded := err == nil
-			err = cmp.Or(err, f.call(ctx, n, func(t *Thread) error { return closer.Close(t, succeeded) }))
+			unclosed := f.call(ctx, n, func(t *Thread) error { return closer.Close(t, succeeded) })
+			// The first failure is the one reported, but a clean-up that failed too may have left damage.
+			if unclosed != nil && !succeeded {
+				f.stats.warn(unclosed.Error() + ".")
+			}
+			err = cmp.Or(err, unclosed)
 		}
 	}
 	for _, planned := range f.plan.Nodes {

@@ -72,6 +72,10 @@ func create(c *conn, table model.Table) error {
 	if err != nil && c.inTransaction() {
 		return errors.Join(err, c.exec("ROLLBACK TO new_table; RELEASE new_table"))
 	}
+	if err == nil && !c.inTransaction() {
+		// If the load then fills the disk, the log holds nothing that must be kept, and is removed.
+		return c.exec("PRAGMA wal_checkpoint")
+	}
 	return err
 }
 
