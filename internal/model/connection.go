@@ -1,16 +1,36 @@
 package model
 
-// Connection is a connection manager: a flat file if File is set, and otherwise a database.
+// Connection is a connection manager: a flat file if File is set, and otherwise what Kind says.
 type Connection struct {
 	Name string
 	DSN  string
 	File *FlatFile
+
+	RefID RefID
+	Kind  ConnectionKind
+	// Location is the file that defines it: the package, or a .conmgr file if InProject.
+	Location  Location
+	InProject bool
+	// ConnectionString has its secrets withheld. It is a path for a file, and never a DSN of ours.
+	ConnectionString string
+	// Provider is an OLE DB provider, an ODBC driver or a .NET class. Server is an Excel file's path.
+	Provider, Server, Database string
+	// PacketSize is 0 if it is left to the provider.
+	PacketSize                            int
+	Encryption                            Encryption
+	RetainSameConnection, DelayValidation bool
+	// CacheColumns are those of a Cache connection manager.
+	CacheColumns []TableColumn
+	Saved
 }
 
 // UTF8 is the code page of UTF-8.
 const UTF8 = 65001
 
-// FlatFile is a delimited text file.
+// UTF16 is the code page of what SSIS calls a Unicode file.
+const UTF16 = 1200
+
+// FlatFile is a text file of rows.
 type FlatFile struct {
 	Path      string
 	CodePage  int
@@ -26,6 +46,17 @@ type FlatFile struct {
 	SkipEmptyRows bool
 	Columns       []string
 	Locale        Locale
+
+	// The rest is set in a layout from a package file, which can say more than the fields above.
+	Format FileFormat
+	Fields []Field
+	// TextQualifier is Qualifier in full: it may have several characters.
+	TextQualifier string
+	// HeaderRowDelimiter ends the lines that SkipLines counts.
+	HeaderRowDelimiter string
+	DataRowsToSkip     int
+	// LocaleID is Windows' number for the locale. Locale follows from it only for the English ones.
+	LocaleID int
 }
 
 // Locale says how text spells numbers and dates. The zero value reads 1,234.5 and ISO dates.

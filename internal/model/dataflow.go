@@ -7,6 +7,8 @@ type DataFlow struct {
 	Settings
 	Components []Component
 	Paths      []Path
+	// The temp paths list folders, separated by semicolons. Empty stands for TEMP.
+	BufferTempStoragePath, BLOBTempStoragePath string
 }
 
 // Settings are the tuning properties of a Data Flow task, under their SSIS names.
@@ -33,6 +35,13 @@ type Component struct {
 	Spec    Spec
 	Inputs  []Input
 	Outputs []Output
+	// HasSideEffects is set if a file says that it does more than put rows out.
+	HasSideEffects bool
+	// SkipsValidation is ValidateExternalMetadata turned off.
+	SkipsValidation bool
+	// LocaleID is 0 if it is inherited.
+	LocaleID int
+	Saved
 }
 
 // Input receives rows. It lists only the columns that the component needs whatever it puts out.
@@ -40,6 +49,11 @@ type Input struct {
 	RefID   RefID
 	Name    string
 	Columns []InputColumn
+	// Dispositions apply to a row that a destination or a command fails on.
+	Dispositions
+	// ExternalColumns are those of the table or file, mapped or not, or the parameters of a command.
+	ExternalColumns []TableColumn
+	Line            int
 }
 
 // InputColumn cites a column from upstream.
@@ -48,7 +62,14 @@ type InputColumn struct {
 	// External names the file or table column that it is written to or joined with.
 	External string
 	// SortKey is its position among a Sort's keys, from 1, and negative for descending order.
-	SortKey int
+	// In a Merge or a Merge Join, it is its position among the keys that the input is sorted by.
+	SortKey    int
+	Comparison Comparison
+	// Written is set if the component changes it in place, in a way that the model does not describe.
+	Written bool
+	// Change is its part in a Slowly Changing Dimension.
+	Change ChangeType
+	Line   int
 }
 
 // Output sends rows on.
@@ -64,6 +85,13 @@ type Output struct {
 	// Dispositions apply to failures of a whole row: of Condition, or of a Lookup to find a match.
 	Dispositions
 	Columns []Column
+	// IsSorted is an unchecked promise that rows come in the order of the columns' SortKey.
+	IsSorted bool
+	// Synchronous outputs that share an ExclusionGroup other than 0 divide the rows between them.
+	ExclusionGroup int
+	// ExternalColumns are all those of the table, query or file that a source reads.
+	ExternalColumns []TableColumn
+	Saved
 }
 
 // Role says which rows take an output.
@@ -101,7 +129,16 @@ type Column struct {
 	Aggregation Aggregation
 	FastParse   bool
 	Dispositions
+	// SortKey is its position among the keys of a sorted output, from 1, and negative for descending order.
+	SortKey    int
+	Comparison Comparison
+	// RefID is set in a column from a file. It differs from Lineage in one that replaces another.
+	RefID RefID
+	Saved
 }
+
+// Comparison holds SSIS's flags for comparing strings, such as 1 to ignore case. Zero ignores nothing.
+type Comparison int
 
 // Dispositions say what becomes of a row with a bad value, and of one with a value too long.
 type Dispositions struct{ OnError, OnTruncation Disposition }
@@ -137,7 +174,8 @@ const (
 )
 
 func (f *DataFlow) clone() *DataFlow {
-	clone := &DataFlow{f.Settings, slices.Clone(f.Components), slices.Clone(f.Paths)}
+	clone := new(*f)
+	clone.Components, clone.Paths = slices.Clone(f.Components), slices.Clone(f.Paths)
 	for i := range clone.Components {
 		c := &clone.Components[i]
 		c.Inputs, c.Outputs = slices.Clone(c.Inputs), slices.Clone(c.Outputs)

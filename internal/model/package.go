@@ -5,43 +5,40 @@
 // output and cited by its lineage id, and a synchronous output lists only the columns it adds.
 package model
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // RefID identifies an object within its package. Treat it as opaque.
 type RefID string
 
-// Package is a list of tasks that run in order.
+// PackageRefID is the refId of the package itself.
+const PackageRefID RefID = "Package"
+
+// Package is a control flow with the connections and variables that it uses.
+//
+// In every type here, the zero value of a setting is what SSIS does by default.
 type Package struct {
-	Name        string
-	Connections []Connection
-	Variables   []Variable
-	Tasks       []Task
-}
-
-// Variable is a named value that expressions read and components set.
-type Variable struct {
-	// Name includes the namespace: "User::Total".
 	Name string
-	Type Type
-	// Value is the starting value, as text.
-	Value string
-}
+	// Connections ends with those of its project.
+	Connections []Connection
+	// Variables holds its parameters too. Those of its project are in Project.
+	Variables []Variable
+	// Tasks run in this order if the package was built in code. In a file, only Constraints order them.
+	Tasks       []Task
+	Constraints []Constraint
+	Executable
+	// MaxConcurrentExecutables below 1 stands for the number of logical processors plus two.
+	MaxConcurrentExecutables int
+	Checkpoints              Checkpoints
+	LogProviders             []LogProvider
+	// Configurations is empty if the package has turned them off.
+	Configurations []Configuration
 
-// Task is a step of the control flow. Exactly one of its pointers is set.
-type Task struct {
-	RefID      RefID
-	Name       string
-	DataFlow   *DataFlow
-	ExecuteSQL *ExecuteSQL
-}
-
-// ExecuteSQL sends statements to a database as they are written.
-type ExecuteSQL struct {
-	Connection string
-	SQL        string
+	Location Location
+	// Project is nil for a package that stands alone.
+	Project       *Project
+	FormatVersion int
+	Target        Target
+	Signed        bool
 }
 
 // Connection finds a connection manager by name, or returns nil.
@@ -54,30 +51,34 @@ func (p *Package) Connection(name string) *Connection {
 	return nil
 }
 
-// DataFlows yields the Data Flow tasks.
-func (p *Package) DataFlows() iter.Seq[*Task] {
-	return func(yield func(*Task) bool) {
-		for i := range p.Tasks {
-			if p.Tasks[i].DataFlow != nil && !yield(&p.Tasks[i]) {
-				return
-			}
-		}
-	}
+// Clone returns a copy whose connections, tasks, components and columns can be changed freely.
+// All else that is reached by a pointer or a slice, such as a Spec, a FlatFile or what is Saved, is
+// shared: replace it, never write into it.
+func (p *Package) Clone() *Package {
+	clone := *p
+	clone.Connections, clone.Variables, clone.Constraints = slices.Clone(p.Connections), slices.Clone(p.Variables), slices.Clone(p.Constraints)
+	clone.Tasks, clone.EventHandlers = cloneTasks(p.Tasks), cloneTasks(p.EventHandlers)
+	return &clone
 }
 
-// Clone returns a copy whose connections, tasks, components and columns can be changed freely.
-// A Spec or a FlatFile is shared: replace it, never write into it.
-func (p *Package) Clone() *Package {
-	clone := &Package{p.Name, slices.Clone(p.Connections), slices.Clone(p.Variables), slices.Clone(p.Tasks)}
-	for i, task := range clone.Tasks {
+func cloneTasks(tasks []Task) []Task {
+	tasks = slices.Clone(tasks)
+	for i := range tasks {
+		task := &tasks[i]
+		task.Variables, task.EventHandlers = slices.Clone(task.Variables), cloneTasks(task.EventHandlers)
 		if task.DataFlow != nil {
-			clone.Tasks[i].DataFlow = task.DataFlow.clone()
+			task.DataFlow = task.DataFlow.clone()
 		}
 		if task.ExecuteSQL != nil {
-			clone.Tasks[i].ExecuteSQL = new(*task.ExecuteSQL)
+			task.ExecuteSQL = new(*task.ExecuteSQL)
+		}
+		if task.Container != nil {
+			c := *task.Container
+			c.Tasks, c.Constraints = cloneTasks(c.Tasks), slices.Clone(c.Constraints)
+			task.Container = &c
 		}
 	}
-	return clone
+	return tasks
 }
 
 // Sealed hands a Package through a public API without making the model a part of that API.

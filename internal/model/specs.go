@@ -33,23 +33,37 @@ type FlatFileSource struct {
 	RetainNulls bool
 	// MaxRows, if positive, ends the source early.
 	MaxRows int64
+	// FileNameColumn names the output column that gets the file's path, if there is one.
+	FileNameColumn string
 }
 
-// FlatFileDestination replaces a file.
-type FlatFileDestination struct{ Connection string }
+// FlatFileDestination replaces a file, or appends to it.
+type FlatFileDestination struct {
+	Connection string
+	Append     bool
+	// Header is text that goes before the rows.
+	Header string
+	// RawQualifiers leaves a qualifier inside a value undoubled, as SSIS does without EscapeQualifier.
+	RawQualifiers bool
+}
 
 // Query is what a source or a Lookup reads: SQL if that is set, and otherwise Table.
+// Both are empty if a variable holds them.
 type Query struct {
 	Connection string
 	Table      string
 	SQL        string
 	// Narrowed selects only the columns that the component lists, where the designer selects all.
-	Narrowed bool
+	Narrowed                   bool
+	TableVariable, SQLVariable string
+	// Parameters names the variables that are bound to the markers in SQL.
+	Parameters []string
 }
 
 // DatabaseSource reads a table or a query.
 type DatabaseSource struct {
 	Query
+	Adapter Adapter
 	// MaxRows, if positive, ends the source early.
 	MaxRows int64
 }
@@ -67,6 +81,14 @@ type DatabaseDestination struct {
 	MaxInsertCommitSize int
 	// RebuildIndexes drops the indexes that enforce nothing, and builds them again after the load.
 	RebuildIndexes bool
+
+	Adapter Adapter
+	// Table has no name if TableVariable holds it, or if the rows go into the result of SQL.
+	TableVariable, SQL string
+	// Options are those that are saved. They count only in a fast load.
+	Options LoadOptions
+	// BatchSize is for ADO.NET, where 0 stands for a buffer, and for ODBC.
+	BatchSize int
 }
 
 // Table is what a package knows of a table: enough to create it where it is missing.
@@ -111,6 +133,15 @@ type Lookup struct {
 	Cache     CacheMode
 	// PartialCacheBytes limits a partial cache.
 	PartialCacheBytes int64
+	// FromCache is set if the connection is a Cache connection manager.
+	FromCache bool
+	// NoMatchIsError is set if no row takes the Unmatched output, although something is attached to it.
+	NoMatchIsError bool
+	// NoMatchCachePercent is the share of a partial cache that remembers misses.
+	NoMatchCachePercent    int
+	DuplicateKeysAreErrors bool
+	// RowSQL is what a partial cache or none sends for one row.
+	RowSQL string
 }
 
 // CacheMode says when a Lookup reads its reference rows.
@@ -124,12 +155,17 @@ const (
 )
 
 // Aggregate groups rows.
-type Aggregate struct{}
+type Aggregate struct {
+	// Keys is the number of groups to expect, and KeyScale a rough one, from 1 to 3. Zero gives no hint.
+	Keys, KeyScale int
+}
 
 // Sort orders rows.
 type Sort struct {
 	// EliminateDuplicates keeps the first row for each key.
 	EliminateDuplicates bool
+	// MaximumThreads below 1 is no limit.
+	MaximumThreads int
 }
 
 // RowCount stores the number of rows that passed in a variable, once its data flow has ended.
@@ -139,7 +175,7 @@ type RowCount struct{ Variable string }
 func (FlatFileSource) Class() (string, Stage) { return "Flat File Source", Source }
 
 // Class implements Spec.
-func (DatabaseSource) Class() (string, Stage) { return "Database Source", Source }
+func (s DatabaseSource) Class() (string, Stage) { return s.Adapter.String() + " Source", Source }
 
 // Class implements Spec.
 func (DerivedColumn) Class() (string, Stage) { return "Derived Column", Transformation }
@@ -166,7 +202,9 @@ func (RowCount) Class() (string, Stage) { return "Row Count", Transformation }
 func (FlatFileDestination) Class() (string, Stage) { return "Flat File Destination", Destination }
 
 // Class implements Spec.
-func (DatabaseDestination) Class() (string, Stage) { return "Database Destination", Destination }
+func (d DatabaseDestination) Class() (string, Stage) {
+	return d.Adapter.String() + " Destination", Destination
+}
 
 // Class implements Spec.
 func (Discard) Class() (string, Stage) { return "Discard", Destination }
