@@ -5,12 +5,23 @@ type Finding struct {
 	// Rule is the rule's stable id, such as "slow-flush".
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
-	// Object says where: on a host, a path or an adapter. It is absent if the whole is meant.
+	// Package is the file that Line is in, with forward slashes: a package, or a file that several share.
+	// A member of an archive is spelled "Project.ispac!Load.dtsx".
+	Package string `json:"package,omitempty"`
+	// Object says where: in a package a refId, on a host a path or an adapter. It is absent if the whole is meant.
 	Object string `json:"object,omitempty"`
+	// Name is Object as a person would say it.
+	Name string `json:"name,omitempty"`
+	// Line counts from 1.
+	Line int `json:"line,omitempty"`
 	// Message says what was found and why it hurts, and Advice what to do.
-	Message  string   `json:"message"`
-	Advice   string   `json:"advice,omitempty"`
+	Message string `json:"message"`
+	Advice  string `json:"advice,omitempty"`
+	// SQL is a statement to paste.
+	SQL      string   `json:"sql,omitempty"`
 	Evidence Evidence `json:"evidence"`
+	// Fix is absent if the cure needs a person.
+	Fix *Fix `json:"fix,omitempty"`
 }
 
 // Severity says how much a finding has at stake.
@@ -22,3 +33,44 @@ const (
 	SeverityWarning Severity = "warning"
 	SeverityError   Severity = "error"
 )
+
+// Fix is a cure that "analyze --fix" can write into a package.
+type Fix struct {
+	// Name is spelled as for --accept.
+	Name string `json:"name"`
+	// Safe means that it cannot change which rows arrive, what is locked or how errors are handled.
+	// Any other fix is applied only if it is accepted by name.
+	Safe bool `json:"safe"`
+	// Price says what accepting it gives up.
+	Price string `json:"price,omitempty"`
+}
+
+// Rule describes one check.
+type Rule struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Severity is that of its usual finding. One with more or less at stake may differ.
+	Severity Severity `json:"severity"`
+	Why      string   `json:"why"`
+	Cure     string   `json:"cure"`
+	// Fixes lists those that its findings may carry.
+	Fixes []Fix `json:"fixes,omitempty"`
+}
+
+// Analysis says what an analyze command covered, and what it left out.
+type Analysis struct {
+	// Packages counts those that were read and checked.
+	Packages int `json:"packages"`
+	// HiddenByConfig and HiddenByBaseline count findings that are not in the result.
+	HiddenByConfig   int `json:"hidden_by_config,omitempty"`
+	HiddenByBaseline int `json:"hidden_by_baseline,omitempty"`
+	// UnknownTasks and UnknownComponents are those that no rule can look into, the commonest first.
+	UnknownTasks      []Unknown `json:"unknown_tasks,omitempty"`
+	UnknownComponents []Unknown `json:"unknown_components,omitempty"`
+}
+
+// Unknown is a kind of task or component that ssistune does not know.
+type Unknown struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}

@@ -12,7 +12,7 @@ const SchemaVersion = 1
 // Result is the outcome of one command. Each command fills the parts it has.
 type Result struct {
 	SchemaVersion int `json:"schema_version"`
-	// Command is "run", "tune", "sweep" or "profile".
+	// Command is "run", "tune", "sweep", "profile", "analyze" or "explain".
 	Command string `json:"command"`
 	Target  string `json:"target"`
 	// Data says what the target was run on, such as "scale factor 0.02".
@@ -28,6 +28,12 @@ type Result struct {
 	Packages []Package `json:"packages,omitempty"`
 	// Findings are ranked, the one with most at stake first.
 	Findings []Finding `json:"findings,omitzero"`
+	// Rules describes those that have findings or edits, sorted by id.
+	Rules    []Rule    `json:"rules,omitempty"`
+	Analysis *Analysis `json:"analysis,omitempty"`
+	// Patches is absent unless fixes were asked for. Findings then holds what the fixes leave.
+	Patches   []Patch   `json:"patches,omitzero"`
+	LeftFixes []LeftFix `json:"left_fixes,omitempty"`
 	// File says how the target was read, if it is a flat file.
 	File *File `json:"file,omitempty"`
 	// Run is the execution of a run command, or a typical baseline run of a tune or sweep.
@@ -65,5 +71,6 @@ const (
 // Error is a failure that stopped a job, or one part of it.
 type Error struct {
 	Path    string `json:"path,omitempty"`
+	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 }
