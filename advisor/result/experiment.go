@@ -134,6 +134,10 @@ const (
 	EngineEvidence Evidence = "engine"
 	// HostEvidence was measured by a probe.
 	HostEvidence Evidence = "host"
+	// ComputedEvidence is arithmetic on the package and the host. Row widths are estimates.
+	ComputedEvidence Evidence = "computed"
+	// GuidanceEvidence is documented practice, not measured here. It never carries a speed-up of its own.
+	GuidanceEvidence Evidence = "guidance"
 )
 
 // Recommendation is a combination of changes whose gain was confirmed.

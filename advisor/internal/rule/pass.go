@@ -1,0 +1,95 @@
+package rule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
+)
+
+// Pass is what a check gets: groundwork that is done once for a package. A check changes none of it.
+type Pass struct {
+	Package *model.Package
+	// Siblings are the other packages of its project or folder.
+	Siblings []*model.Package
+	// Version is the release that advice must fit. Package.Target says how sure that is.
+	Version model.Version
+	// Scopes are the tasks, containers and event handlers that can run, each before what it holds.
+	Scopes []*model.Scope
+	// Flows are the data flows among Scopes, less those that cannot be planned.
+	Flows []*Flow
+
+	rule     *Rule
+	findings []Finding
+}
+
+// Flow is a Data Flow task with its plan.
+type Flow struct {
+	*model.Scope
+	// Flow is the plan as it runs: in optimized mode it lacks dead components and unused columns.
+	*plan.Flow
+	// Used holds the columns that something reads.
+	Used plan.Usage
+}
+
+// Report records a finding of the rule that is being checked.
+func (p *Pass) Report(f Finding) {
+	f.Rule, f.Package = p.rule, p.Package
+	f.Location = cmp.Or(f.Location, p.Package.Location)
+	f.Advice = cmp.Or(f.Advice, p.rule.Cure)
+	if f.Severity == "" || weight(f.Severity) > weight(p.rule.Severity) {
+		f.Severity = p.rule.Severity
+	}
+	if f.Test == nil {
+		f.Test = p.rule.Test
+	}
+	p.findings = append(p.findings, f)
+}
+
+// Check runs rules over a package and returns their findings, ranked, with an error for each data flow
+// that cannot be planned. Siblings may include the package itself.
+func Check(rules []*Rule, pkg *model.Package, siblings ...*model.Package) ([]Finding, []*model.FileError) {
+	pass, errs := newPass(pkg, siblings)
+	for _, r := range rules {
+		pass.rule = r
+		r.Check(pass)
+	}
+	findings := dropSuperseded(pass.findings)
+	Rank(findings)
+	return findings, errs
+}
+
+func newPass(pkg *model.Package, siblings []*model.Package) (pass *Pass, errs []*model.FileError) {
+	pass = &Pass{Package: pkg, Version: pkg.Target.Version}
+	for _, sibling := range siblings {
+		if sibling != pkg {
+			pass.Siblings = append(pass.Siblings, sibling)
+		}
+	}
+	for scope := range pkg.Walk() {
+		if scope.Disabled() {
+			continue
+		}
+		pass.Scopes = append(pass.Scopes, scope)
+		if scope.Task.DataFlow == nil {
+			continue
+		}
+		planned, err := plan.New(scope.Task.DataFlow)
+		if err != nil {
+			errs = append(errs, unplannable(scope, err))
+			continue
+		}
+		pass.Flows = append(pass.Flows, &Flow{Scope: scope, Flow: planned, Used: planned.Usage()})
+	}
+	return pass, errs
+}
+
+func unplannable(scope *model.Scope, err error) *model.FileError {
+	line := scope.Task.Line
+	if located, ok := errors.AsType[*model.FileError](err); ok {
+		line, err = cmp.Or(located.Line, line), located.Err
+	}
+	return &model.FileError{Location: scope.Package.Location, Line: line, Err: fmt.Errorf("data flow %q: %w", scope.Task.Name, err)}
+}
