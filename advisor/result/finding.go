@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Finding is something that a rule found, in a package or on a host.
 type Finding struct {
 	// Rule is the rule's stable id, such as "slow-flush".
@@ -34,6 +36,12 @@ const (
 	SeverityError   Severity = "error"
 )
 
+// Compare orders two severities: it is negative if s has less at stake than other.
+func (s Severity) Compare(other Severity) int {
+	order := []Severity{SeverityNote, SeverityWarning, SeverityError}
+	return slices.Index(order, s) - slices.Index(order, other)
+}
+
 // Fix is a cure that "analyze --fix" can write into a package.
 type Fix struct {
 	// Name is spelled as for --accept.
@@ -59,6 +67,8 @@ type Rule struct {
 
 // Analysis says what an analyze command covered, and what it left out.
 type Analysis struct {
+	// Root is the folder that holds all that was asked for, spelled as Finding.Package is.
+	Root string `json:"root"`
 	// Packages counts those that were read and checked.
 	Packages int `json:"packages"`
 	// HiddenByConfig and HiddenByBaseline count findings that are not in the result.
