@@ -32,7 +32,7 @@ func (l *layout) place(node *Node) error {
 		in.From.Tree.Inputs = append(in.From.Tree.Inputs, in)
 		for _, column := range in.Columns {
 			if in.From.Visible.index(column.Lineage) < 0 {
-				return missingColumn(column.Lineage)
+				return lineError{missingColumn(column.Lineage), column.Line}
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func (l *layout) place(node *Node) error {
 		}
 		for i := range out.Columns {
 			if err := l.add(out, &out.Columns[i]); err != nil {
-				return fmt.Errorf("column %q: %w", out.Columns[i].Name, err)
+				return lineError{fmt.Errorf("column %q: %w", out.Columns[i].Name, err), out.Columns[i].Line}
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func checkComponents(components []model.Component) error {
 		}
 		for _, id := range ids {
 			if taken[id] {
-				return fmt.Errorf("%s: two objects have the refId %s", c.Name, id)
+				return lineError{fmt.Errorf("%s: two objects have the refId %s", c.Name, id), c.Line}
 			}
 			taken[id] = true
 		}
@@ -68,7 +68,7 @@ func inFlowOrder(nodes []*Node) ([]*Node, error) {
 	waiting := map[*Node]int{}
 	for _, node := range nodes {
 		if i := slices.IndexFunc(node.Inputs, func(in *Input) bool { return in.From == nil }); i >= 0 {
-			return nil, fmt.Errorf("%s: nothing is attached to its input %q", node.Name, node.Inputs[i].Name)
+			return nil, lineError{fmt.Errorf("%s: %w to its input %q", node.Name, ErrUnattached, node.Inputs[i].Name), node.Inputs[i].Line}
 		}
 		if waiting[node] = len(node.Inputs); len(node.Inputs) == 0 {
 			ordered = append(ordered, node)
@@ -85,7 +85,7 @@ func inFlowOrder(nodes []*Node) ([]*Node, error) {
 		}
 	}
 	if i := slices.IndexFunc(nodes, func(n *Node) bool { return waiting[n] > 0 }); i >= 0 {
-		return nil, fmt.Errorf("%s: the paths that lead to it form a cycle", nodes[i].Name)
+		return nil, lineError{fmt.Errorf("%s: the paths that lead to it form a cycle", nodes[i].Name), nodes[i].Line}
 	}
 	return ordered, nil
 }

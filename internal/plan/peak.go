@@ -45,8 +45,8 @@ type Holding struct {
 	Bytes int64
 }
 
-// mostBytes is a petabyte: beyond any host, and small enough that sums of it cannot overflow.
-const mostBytes = 1 << 50
+// MostBytes is a petabyte: beyond any host, and small enough that sums of it cannot overflow.
+const MostBytes = 1 << 50
 
 // Holdings lists what the flow keeps in memory. All of it can be there at once.
 func (f *Flow) Holdings(v Volume) []Holding {
@@ -117,7 +117,7 @@ func (t traffic) holding(node *Node, v Volume) (h Holding, holds bool) {
 func rowsHeld(content Content, rowBytes int, rows float64) Holding {
 	h := Holding{Content: content, RowBytes: rowBytes}
 	if rows != unbounded {
-		h.Rows, h.Bytes = int64(min(rows, mostBytes)), int64(min(rows*float64(rowBytes), mostBytes))
+		h.Rows, h.Bytes = int64(min(rows, MostBytes)), int64(min(rows*float64(rowBytes), MostBytes))
 	}
 	return h
 }
@@ -129,7 +129,7 @@ func cacheHeld(node *Node, lookup model.Lookup, v Volume) (h Holding, holds bool
 	case lookup.Cache == model.NoCache:
 		return h, false
 	case lookup.Cache == model.PartialCache:
-		return Holding{Content: RecentMatches, Bytes: min(max(lookup.PartialCacheBytes, 0), mostBytes)}, true
+		return Holding{Content: RecentMatches, Bytes: min(max(lookup.PartialCacheBytes, 0), MostBytes)}, true
 	}
 	// The columns that it joins on and copies are the least; the query's, where the file lists them, the most.
 	needed, selected := widthOf(node.Inputs[0].Listed()), 0

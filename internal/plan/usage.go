@@ -59,8 +59,7 @@ func (u Usage) addSources(columns []model.Column, spec model.Spec) {
 func dropDeadEnds(nodes []*Node) []*Node {
 	var live []*Node
 	for _, node := range slices.Backward(nodes) {
-		_, counts := node.Spec.(model.RowCount)
-		if counts || node.Stage() == model.Destination || slices.ContainsFunc(node.Outputs, func(o *Output) bool { return o.To != nil }) {
+		if node.Acts() || slices.ContainsFunc(node.Outputs, func(o *Output) bool { return o.To != nil }) {
 			live = append(live, node)
 			continue
 		}

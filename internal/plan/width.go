@@ -6,6 +6,9 @@ import (
 	"github.com/ssistune/ssistune/internal/model"
 )
 
+// MaxBufferBytesBefore2016 is the largest buffer up to SQL Server 2014.
+const MaxBufferBytesBefore2016 = 100 << 20
+
 // Limit is what decides how many rows a buffer holds.
 type Limit uint8
 

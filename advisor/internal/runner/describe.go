@@ -11,7 +11,7 @@ import (
 func Describe(pkg *model.Package, e engine.Execution, status result.Status) result.Run {
 	byRefID := map[string]result.Component{}
 	for c := range Components(pkg) {
-		byRefID[string(c.RefID)] = describeComponent(c)
+		byRefID[string(c.RefID)] = DescribeComponent(c)
 	}
 	run := result.Run{
 		Status: status, RowsRead: e.Counters.RowsRead, RowsWritten: e.Counters.RowsWritten,
@@ -26,7 +26,8 @@ func Describe(pkg *model.Package, e engine.Execution, status result.Status) resu
 	return run
 }
 
-func describeComponent(c *model.Component) result.Component {
+// DescribeComponent names a component and its kind.
+func DescribeComponent(c *model.Component) result.Component {
 	kind, stage := c.Spec.Class()
 	return result.Component{RefID: string(c.RefID), Name: c.Name, Kind: kind, Stage: result.Stage(stage.String())}
 }
@@ -39,25 +40,29 @@ func Shape(pkg *model.Package) (result.Package, error) {
 		if err != nil {
 			return shape, err
 		}
-		shape.DataFlows = append(shape.DataFlows, describeFlow(task.Name, planned))
+		shape.DataFlows = append(shape.DataFlows, DescribeFlow(task.Name, planned))
 	}
 	return shape, nil
 }
 
-func describeFlow(name string, planned *plan.Flow) result.DataFlow {
+// DescribeFlow gives the components, paths and trees of a plan, each in the order of the plan.
+func DescribeFlow(name string, planned *plan.Flow) result.DataFlow {
 	flow := result.DataFlow{Name: name}
-	for _, node := range planned.Nodes {
-		flow.Components = append(flow.Components, describeComponent(node.Component))
-		for _, in := range node.Inputs {
-			flow.Paths = append(flow.Paths, result.Path{From: string(in.From.Node.RefID), To: string(node.RefID), Output: in.From.Name})
-		}
-	}
-	for _, tree := range planned.Trees {
+	places := map[*plan.Tree]int{}
+	for i, tree := range planned.Trees {
+		places[tree] = i + 1
 		described := result.Tree{Components: []string{string(tree.Root.Node.RefID)}, RowBytes: tree.RowBytes, RowsPerBuffer: tree.RowsPerBuffer}
 		for _, in := range tree.Inputs {
 			described.Components = append(described.Components, string(in.Node.RefID))
 		}
 		flow.Trees = append(flow.Trees, described)
+	}
+	for _, node := range planned.Nodes {
+		flow.Components = append(flow.Components, DescribeComponent(node.Component))
+		for _, in := range node.Inputs {
+			from := in.From
+			flow.Paths = append(flow.Paths, result.Path{From: string(from.Node.RefID), To: string(node.RefID), Output: from.Name, Tree: places[from.Tree]})
+		}
 	}
 	return flow
 }

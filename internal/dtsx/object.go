@@ -1,0 +1,180 @@
+package dtsx
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ssistune/ssistune/internal/dtsx/internal/secret"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+// object gathers the properties of one object, however its format spells them. Secrets are withheld
+// as they come in, so no typed field that is read from here can hold one.
+type object struct {
+	*reader
+	model.Saved
+}
+
+// designerNames maps what files call a property to what the designer and expressions call it.
+var designerNames = map[string]model.PropertyName{
+	"Disabled": model.Disable, "MaxErrorCount": "MaximumErrorCount", "ISOLevel": "IsolationLevel", "Retain": model.RetainSameConnection,
+	"EnableConfig": "EnableConfigurations", "ParameterValue": model.VariableValue,
+}
+
+// isBookkeeping reports whether a property only identifies or describes its object.
+func isBookkeeping(name string) bool {
+	switch name {
+	case "refId", "id", "name", "description", "DTSID", "ObjectName", "Description", "CreationName", "TaskContact",
+		"CreatorName", "CreatorComputerName", "VersionComments", "VersionGUID", "ColumnFilter", "xmlns",
+		"Expression", "FriendlyExpression", "InitExpression", "EvalExpression", "AssignExpression", "ReferenceMetadataXml":
+		return true
+	default:
+		return false
+	}
+}
+
+// executableObject reads an object of the control flow, with its property expressions.
+func (r *reader) executableObject(e *element) *object {
+	o := &object{r, model.Saved{Line: e.Line}}
+	for _, x := range e.All("", "PropertyExpression") {
+		if name, text := x.Get("Name"), x.Text(); strings.TrimSpace(text) != "" {
+			o.Overrides = append(o.Overrides, model.Override{Property: model.PropertyName(name), Source: r.expression(name, text), Line: x.Line})
+		}
+	}
+	o.addAll(e)
+	return o
+}
+
+// addAll takes the attributes of an element, and the properties that are its children.
+func (o *object) addAll(e *element) {
+	if e == nil {
+		return
+	}
+	for i := range e.Attributes {
+		if a := &e.Attributes[i]; a.Prefix != "xmlns" && !isBookkeeping(a.Name) {
+			o.add(strings.Clone(a.Name), a.Value(), a.Line)
+		}
+	}
+	for _, p := range e.All("", "Property") {
+		o.addElement(p.Get("Name"), p)
+	}
+}
+
+// addAttributes takes some attributes of an element of a data flow.
+func (o *object) addAttributes(e *element, names ...string) {
+	for _, name := range names {
+		if a := e.Attribute(name); a != nil {
+			o.add(name, a.Value(), a.Line)
+		}
+	}
+}
+
+// addCustom takes the custom properties of an element of a data flow.
+func (o *object) addCustom(e *element) {
+	for _, p := range e.All("properties", "property") {
+		o.addElement(p.Get("name"), p)
+	}
+}
+
+func (o *object) addElement(name string, e *element) {
+	switch {
+	case isBookkeeping(name) || e.First() != nil:
+	case isSensitive(e):
+		o.add(name, model.Withheld, e.Line)
+	default:
+		o.add(name, e.Text(), valueLine(e))
+	}
+}
+
+// valueLine is where the value of a property element starts: the designer puts each attribute on a line of its own.
+func valueLine(e *element) int {
+	if len(e.Attributes) == 0 {
+		return e.Line
+	}
+	return e.Attributes[len(e.Attributes)-1].Line
+}
+
+func (o *object) add(name, value string, line int) {
+	property, renamed := designerNames[name]
+	if !renamed {
+		property = model.PropertyName(name)
+	}
+	// The designer saves what an expression last gave. In a connection string, a keyword shows which part is secret.
+	if property != model.ConnectionString && slices.ContainsFunc(o.Overrides, func(x model.Override) bool {
+		return x.Property.Is(property) && o.secrets.flowInto(x.Source)
+	}) {
+		value = model.Withheld
+	}
+	o.Properties = append(o.Properties, model.Property{Name: property, Value: secret.Value(name, value), Line: line})
+}
+
+func (o *object) text(name model.PropertyName) string {
+	p, _ := o.Property(name)
+	return p.Value
+}
+
+// token returns a value that is a number or a word, or "" if there is none.
+func (o *object) token(name model.PropertyName) string {
+	if text := strings.TrimSpace(o.text(name)); text != model.Withheld {
+		return text
+	}
+	return ""
+}
+
+func (o *object) number(name model.PropertyName, absent int) int {
+	text := o.token(name)
+	if text == "" {
+		return absent
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		o.failf(o.LineOf(name), "%s is not a whole number", name)
+	}
+	return n
+}
+
+// choice reads a property that numbers one of some choices, from 0.
+func choice[T any](o *object, name model.PropertyName, absent int, choices ...T) T {
+	n := o.number(name, absent)
+	if n < 0 || n >= len(choices) {
+		o.failf(o.LineOf(name), "%s is not from 0 to %d", name, len(choices)-1)
+		n = 0
+	}
+	return choices[n]
+}
+
+// numbered reads a property that the model numbers as files do, from 0 to last.
+func numbered[T ~uint8](o *object, name model.PropertyName, last T) T {
+	choices := make([]T, last+1)
+	for i := range choices {
+		choices[i] = T(i)
+	}
+	return choice(o, name, 0, choices...)
+}
+
+func (o *object) flag(name model.PropertyName) bool { return o.flagOr(name, false) }
+
+func (o *object) flagOr(name model.PropertyName, absent bool) bool {
+	text := o.token(name)
+	if text == "" {
+		return absent
+	}
+	value, ok := parseFlag(text)
+	if !ok {
+		o.failf(o.LineOf(name), "%s is neither true nor false", name)
+	}
+	return value
+}
+
+func parseFlag(text string) (value, ok bool) {
+	value = text == "1" || text == "-1" || strings.EqualFold(text, "true")
+	return value, value || text == "0" || strings.EqualFold(text, "false")
+}
+
+// heldBy records that a variable gives a property its value, and returns the variable's name.
+func (o *object) heldBy(property, variableProperty model.PropertyName) string {
+	variable := o.text(variableProperty)
+	o.Overrides = append(o.Overrides, model.Override{Property: property, By: model.ByVariable, Source: variable, Line: o.LineOf(variableProperty)})
+	return variable
+}

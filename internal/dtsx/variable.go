@@ -1,0 +1,73 @@
+package dtsx
+
+import (
+	"cmp"
+
+	"github.com/ssistune/ssistune/internal/dtsx/internal/secret"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+// variables reads those that an executable declares, with a package's parameters.
+func (r *reader) variables(owner *element) (all []model.Variable) {
+	for _, e := range owner.All("PackageParameters", "PackageParameter") {
+		o := r.executableObject(e)
+		v := r.variable(e, "$Package", propertyElement(e, "ParameterValue"), o.number("DataType", 0))
+		v.IsParameter, v.ReadOnly, v.Required = true, true, o.flag("Required")
+		all = append(all, v)
+	}
+	for _, e := range owner.All("Variables", "Variable") {
+		o, value := r.executableObject(e), e.Child("VariableValue")
+		o.addAll(value)
+		v := r.variable(e, cmp.Or(o.text("Namespace"), "User"), value, o.number("DataType", 0))
+		v.ReadOnly = o.flag("ReadOnly")
+		if o.flag("EvaluateAsExpression") {
+			v.Expression = r.variableExpression(objectName(e), unscreened(e, "Expression"))
+			v.Overrides = []model.Override{{Property: model.VariableValue, Source: v.Expression, Line: e.Line}}
+		}
+		all = append(all, v)
+	}
+	return all
+}
+
+func (r *reader) variable(e *element, namespace string, value *element, variantCode int) model.Variable {
+	name := objectName(e)
+	v := model.Variable{Name: namespace + "::" + name, Type: variableType(variantKinds[variantCode]), Saved: model.Saved{Line: e.Line}}
+	if v.Type.Kind != 0 {
+		v.Value = secret.Value(name, value.Text())
+	}
+	if r.secrets.carriers[name] || isSensitive(value) {
+		withholdValue(&v)
+	}
+	if flag, ok := parseFlag(v.Value); ok && v.Type.Kind == model.Bool {
+		v.Value = spellFlag(flag, "True", "False")
+	}
+	r.remember(v.Name, unscreened(e, "DTSID"))
+	return v
+}
+
+// projectParameters reads a Project.params file.
+func (r *reader) projectParameters() (all []model.Variable) {
+	for _, e := range r.root.All("", "Parameter") {
+		name, properties := e.Get("Name"), e.Child("Properties")
+		o := &object{r, model.Saved{Line: e.Line}}
+		o.addAll(properties)
+		value := propertyElement(properties, "Value")
+		v := model.Variable{
+			Name: "$Project::" + name, Type: variableType(typeCodeKinds[o.number("DataType", 0)]), Value: secret.Value(name, value.Text()),
+			IsParameter: true, ReadOnly: true, Required: o.flag("Required"), Saved: model.Saved{Line: e.Line},
+		}
+		if o.flag("Sensitive") || isSensitive(value) {
+			v.Value = model.Withheld
+		}
+		r.remember(v.Name, unscreened(properties, "ID"))
+		all = append(all, v)
+	}
+	return all
+}
+
+func spellFlag(value bool, yes, no string) string {
+	if value {
+		return yes
+	}
+	return no
+}
