@@ -66,6 +66,10 @@ type Power struct {
 	// Plan names the active Windows scheme, which has the GUID Scheme, or the Linux governor.
 	Plan   string `json:"plan,omitempty"`
 	Scheme string `json:"scheme,omitempty"`
+	// Driver is Linux's scaling driver, on which the meaning of a governor depends.
+	Driver string `json:"driver,omitempty"`
+	// OnBattery says that the limits are those for running on a battery.
+	OnBattery bool `json:"on_battery,omitempty"`
 	// MinPercent and MaxPercent are the plan's limits on the processors' speed.
 	MinPercent *int `json:"min_percent,omitempty"`
 	MaxPercent *int `json:"max_percent,omitempty"`
@@ -87,6 +91,8 @@ type Adapter struct {
 	Packets       *int64 `json:"packets,omitempty"`
 	Errors        *int64 `json:"errors,omitempty"`
 	Drops         *int64 `json:"drops,omitempty"`
+	// Wired marks hardware with a cable. The speed that any other adapter states is no firm limit.
+	Wired bool `json:"wired,omitempty"`
 }
 
 // Peer is the path to another machine, measured over one TCP connection.
@@ -117,6 +123,8 @@ type Disk struct {
 	NetworkShare *bool `json:"network_share,omitempty"`
 	// Cached says why the system's cache could not be bypassed, which flatters the figures.
 	Cached string `json:"cached,omitempty"`
+	// FileBytes is the size of the file that was tested. A larger cache in the storage flatters them too.
+	FileBytes int64 `json:"file_bytes,omitzero"`
 
 	SequentialRead  *Transfer `json:"sequential_read,omitempty"`
 	SequentialWrite *Transfer `json:"sequential_write,omitempty"`
