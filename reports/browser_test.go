@@ -28,29 +28,36 @@ var inspect string
 type sight struct {
 	First                    string
 	Boxes, Curves, HeatCells int
+	Ceilings, Lanes, Pairs   int
 	Faults                   []string
 }
 
 func TestPageInBrowser(t *testing.T) {
 	const tuned, swept, ran = "Two changes made the load 1.86x as fast", "Two changes made the load 1.57x as fast", "The run succeeded"
+	const profiled, failed = "It may be the machine: 2 findings to act on", "The profile is incomplete: a part of it failed"
+	page := func(r *result.Result) string { return render(t, r, reports.HTML) }
+	beside := func(a, b *result.Result) string { return compare(t, a, b, reports.HTML) }
 	b := startBrowser(t)
 	for _, test := range []struct {
-		name   string
-		result *result.Result
-		want   sight
+		name, page string
+		want       sight
 	}{
-		{"tune", load(t, "tune"), sight{First: tuned, Boxes: 4, Curves: 12}},
-		{"sweep", load(t, "sweep"), sight{First: swept, Curves: 2, HeatCells: 12}},
-		{"sweep of three", withThirdFactor(load(t, "sweep")), sight{First: swept, Curves: 3, HeatCells: 12 + 8 + 6}},
-		{"run", load(t, "run"), sight{First: ran, Boxes: 8}},
-		{"long names", withLongNames(load(t, "run")), sight{First: ran, Boxes: 8}},
-		{"hostile tune", poisoned(t, "tune"), sight{First: tuned, Boxes: 4, Curves: 12}},
-		{"hostile sweep", poisoned(t, "sweep"), sight{First: swept, Curves: 2, HeatCells: 12}},
-		{"hostile run", poisoned(t, "run"), sight{First: ran, Boxes: 8}},
+		{"tune", page(load(t, "tune")), sight{First: tuned, Boxes: 4, Curves: 12, Lanes: 5}},
+		{"sweep", page(load(t, "sweep")), sight{First: swept, Curves: 2, HeatCells: 12}},
+		{"sweep of three", page(withThirdFactor(load(t, "sweep"))), sight{First: swept, Curves: 3, HeatCells: 12 + 8 + 6}},
+		{"run", page(load(t, "run")), sight{First: ran, Boxes: 8}},
+		{"profile", page(load(t, "profile")), sight{First: profiled, Ceilings: 4}},
+		{"two tunes", beside(twoTunes(t)), sight{First: "The load takes 3x as long for each row on ETL-PROD-02", Pairs: 9}},
+		{"long names", page(withLongNames(load(t, "run"))), sight{First: ran, Boxes: 8}},
+		{"hostile tune", page(poisoned(t, "tune")), sight{First: tuned, Boxes: 4, Curves: 12, Lanes: 5}},
+		{"hostile sweep", page(poisoned(t, "sweep")), sight{First: swept, Curves: 2, HeatCells: 12}},
+		{"hostile run", page(poisoned(t, "run")), sight{First: ran, Boxes: 8}},
+		{"hostile profile", page(poisoned(t, "profile")), sight{First: failed, Ceilings: 4}},
+		{"hostile hosts", beside(poisoned(t, "profile"), poisoned(t, "profile")), sight{First: "No clear difference in what both measured", Pairs: 7}},
 	} {
 		for _, width := range []int64{360, 1280} {
 			t.Run(fmt.Sprintf("%s at %dpx", test.name, width), func(t *testing.T) {
-				if diff := cmp.Diff(test.want, b.look(t, test.result, width), cmpopts.EquateEmpty()); diff != "" {
+				if diff := cmp.Diff(test.want, b.look(t, test.page, width), cmpopts.EquateEmpty()); diff != "" {
 					t.Errorf("(-want +got):\n%s", diff)
 				}
 			})
@@ -111,10 +118,10 @@ func (b *browser) record(event any) {
 	}
 }
 
-// look opens r's page from a file, and checks that it asks for nothing but itself.
-func (b *browser) look(t *testing.T, r *result.Result, width int64) sight {
+// look opens a page from a file, and checks that it asks for nothing but itself.
+func (b *browser) look(t *testing.T, page string, width int64) sight {
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(render(t, r, reports.HTML)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(page), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}

@@ -9,13 +9,18 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/reports/internal/plain"
+	"github.com/ssistune/ssistune/reports/internal/view"
 )
 
 func writeCSV(w io.Writer, r *result.Result) error {
-	if r.Command == "run" {
+	switch r.Command {
+	case "run":
 		return csv.NewWriter(w).WriteAll(componentRecords(r.Run))
+	case "profile":
+		return csv.NewWriter(w).WriteAll(newReadingRecords(r))
+	default:
+		return csv.NewWriter(w).WriteAll(experimentRecords(r))
 	}
-	return csv.NewWriter(w).WriteAll(experimentRecords(r))
 }
 
 func componentRecords(run *result.Run) [][]string {
@@ -38,7 +43,7 @@ func componentRecords(run *result.Run) [][]string {
 // experimentRecords ends with a column for each factor, to pivot on.
 func experimentRecords(r *result.Result) [][]string {
 	header := []string{
-		"experiment", "phase", "scope", "hypothesis", "changes", "runs",
+		"experiment", "phase", "scope", "hypothesis", "changes", "runs", "disturbed_runs",
 		"speedup", "low", "high", "verdict", "kept", "evidence", "reason",
 	}
 	for _, factor := range r.Factors {
@@ -48,7 +53,7 @@ func experimentRecords(r *result.Result) [][]string {
 	for i, e := range r.Experiments {
 		record := []string{
 			strconv.Itoa(i + 1), textCell(e.Phase), textCell(e.Scope), textCell(e.Hypothesis), textCell(e.Changes.String()),
-			strconv.Itoa(len(e.Samples)), ratioCell(e.Speedup), ratioCell(e.Low), ratioCell(e.High),
+			strconv.Itoa(len(e.Samples)), strconv.Itoa(view.CountDisturbed(e.Samples)), ratioCell(e.Speedup), ratioCell(e.Low), ratioCell(e.High),
 			textCell(e.Verdict), strconv.FormatBool(e.Kept), textCell(e.Evidence), textCell(e.Reason),
 		}
 		for _, factor := range r.Factors {

@@ -59,9 +59,10 @@ func poison(v reflect.Value, chosen func(reflect.Type) bool) {
 // poisoned returns the fixture with its free text poisoned, so that it still renders in full.
 func poisoned(t *testing.T, fixture string) *result.Result {
 	r := load(t, fixture)
+	command := r.Command
 	r.Errors = []result.Error{{}}
 	poison(reflect.ValueOf(r), func(t reflect.Type) bool { return t == reflect.TypeFor[string]() })
-	r.Command = fixture
+	r.Command = command
 	return r
 }
 
@@ -79,7 +80,11 @@ func TestUsersTextStaysText(t *testing.T) {
 		poison(reflect.ValueOf(everything), func(reflect.Type) bool { return true })
 		for _, r := range []*result.Result{poisoned(t, fixture), everything} {
 			for _, format := range formats {
-				t.Run(fixture+"/"+string(format), func(t *testing.T) { checkStaysText(t, render(t, r, format), format) })
+				t.Run(fixture+"/"+string(format), func(t *testing.T) {
+					checkStaysText(t, render(t, r, format), format)
+					checkStaysText(t, compare(t, r, poisoned(t, "laptop"), format), format)
+					checkStaysText(t, compareAs(t, r, r, [2]string{hostile, hostile + hostile}, format), format)
+				})
 			}
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"github.com/ssistune/ssistune/reports/internal/plain"
 )
 
-func writeJSON(w io.Writer, r *result.Result) error {
+func writeJSON[D *result.Result | comparisonDocument](w io.Writer, d D) error {
 	var document, safe strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
+	if err := encoder.Encode(d); err != nil {
 		return err
 	}
 	// The encoder lets through control codes above the space, and terminals obey some of them.

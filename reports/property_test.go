@@ -79,15 +79,16 @@ func FuzzAnyResultRenders(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		m := &mangler{Rand: rand.New(rand.NewPCG(seed, 0)), seen: map[reflect.Type][]string{}}
 		m.odds = pick(m, []float64{0.02, 0.1, 0.3})
-		r := load(t, pick(m, fixtures))
+		r, other := load(t, pick(m, fixtures)), load(t, pick(m, []string{"laptop", "tune", "run"}))
 		m.mangle(reflect.ValueOf(r).Elem())
-		checkRenders(t, r)
+		m.mangle(reflect.ValueOf(other).Elem())
+		checkRenders(t, r, other)
 	})
 }
 
 func TestEmptyResultRenders(t *testing.T) {
-	for _, command := range []string{"", "run", "tune", "sweep"} {
-		checkRenders(t, &result.Result{Command: command, Status: result.Succeeded})
+	for _, command := range []string{"", "run", "tune", "sweep", "profile"} {
+		checkRenders(t, &result.Result{Command: command, Status: result.Succeeded}, &result.Result{})
 	}
 }
 
@@ -101,24 +102,27 @@ func TestCyclicPathsAreOwnedUpTo(t *testing.T) {
 	}
 }
 
-func checkRenders(t *testing.T, r *result.Result) {
-	before := render(t, r, reports.JSON)
+// checkRenders tries r alone and beside another result.
+func checkRenders(t *testing.T, r, other *result.Result) {
+	both := func() string { return render(t, r, reports.JSON) + render(t, other, reports.JSON) }
+	before := both()
 	for _, format := range formats {
-		report := render(t, r, format)
+		write := func() string { return render(t, r, format) + compare(t, r, other, format) }
+		report := write()
 		if found := nonsense.FindString(strings.ReplaceAll(report, "\r\n", "\n")); found != "" {
 			t.Errorf("%s has %q", format, found)
 		}
-		if report != render(t, r, format) {
+		if report != write() {
 			t.Errorf("%s differs from one call to the next", format)
 		}
-	}
-	for line := range strings.SplitSeq(render(t, r, reports.Text), "\n") {
-		// Figures are never broken, and several of twenty digits cannot share a line.
-		if len(line) > 100 && !strings.Contains(before, "922337203685477580") {
-			t.Errorf("a line is too wide: %s", line)
+		for line := range strings.SplitSeq(report, "\n") {
+			// Figures are never broken, and several of twenty digits cannot share a line.
+			if format == reports.Text && len(line) > 100 && !strings.Contains(before, "922337203685477580") {
+				t.Errorf("a line is too wide: %s", line)
+			}
 		}
 	}
-	if render(t, r, reports.JSON) != before {
-		t.Error("rendering changed the result")
+	if both() != before {
+		t.Error("rendering changed a result")
 	}
 }

@@ -23,13 +23,13 @@ type Format string
 const (
 	// Text is a summary in 100 columns, or in fewer when it is written to a narrower terminal.
 	Text Format = "text"
-	// JSON is the whole result, indented.
+	// JSON is the whole result, or the readings of a comparison, indented.
 	JSON Format = "json"
 	// Markdown has the content of HTML without its drawings.
 	Markdown Format = "markdown"
 	// HTML is one page that needs no network and no script.
 	HTML Format = "html"
-	// CSV has a row for each experiment or, for a run, each component.
+	// CSV has a row for each experiment, each component of a run, or each reading of a profile.
 	CSV Format = "csv"
 )
 

@@ -18,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 var (
-	fixtures = []string{"run", "sweep", "tune"}
+	fixtures = []string{"profile", "run", "sweep", "tune"}
 	formats  = []reports.Format{reports.Text, reports.JSON, reports.Markdown, reports.HTML, reports.CSV}
 )
 
@@ -48,32 +48,40 @@ func render(t *testing.T, r *result.Result, f reports.Format) string {
 }
 
 func TestGolden(t *testing.T) {
-	for _, fixture := range fixtures {
-		for format, extension := range map[reports.Format]string{reports.Text: ".txt", reports.Markdown: ".md", reports.CSV: ".csv"} {
-			t.Run(fixture+extension, func(t *testing.T) {
-				got := render(t, load(t, fixture), format)
-				golden := filepath.Join("testdata", fixture+extension)
-				if *update {
-					if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
-						t.Fatal(err)
-					}
-				}
-				want, err := os.ReadFile(golden)
-				if err != nil {
-					t.Fatal(err)
-				}
-				// Git may check the file out with Windows line ends.
-				if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got); diff != "" {
-					t.Errorf("run with -update if this is meant (-want +got):\n%s", diff)
-				}
-			})
+	for format, extension := range map[reports.Format]string{reports.Text: ".txt", reports.Markdown: ".md", reports.CSV: ".csv"} {
+		for _, fixture := range fixtures {
+			checkGolden(t, fixture+extension, render(t, load(t, fixture), format))
 		}
+		checkGolden(t, "two-hosts"+extension, compare(t, load(t, "laptop"), load(t, "profile"), format))
 	}
+	laptop, production := twoTunes(t)
+	checkGolden(t, "two-tunes.txt", compare(t, laptop, production, reports.Text))
 }
 
-func TestTuneFitsOneScreen(t *testing.T) {
-	if lines := strings.Count(render(t, load(t, "tune"), reports.Text), "\n"); lines > 36 {
-		t.Errorf("the text has %d lines", lines)
+func checkGolden(t *testing.T, name, got string) {
+	t.Run(name, func(t *testing.T) {
+		golden := filepath.Join("testdata", name)
+		if *update {
+			if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(golden)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Git may check the file out with Windows line ends.
+		if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got); diff != "" {
+			t.Errorf("run with -update if this is meant (-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestTextFitsOneScreen(t *testing.T) {
+	for fixture, most := range map[string]int{"tune": 36, "laptop": 36, "profile": 43} {
+		if lines := strings.Count(render(t, load(t, fixture), reports.Text), "\n"); lines > most {
+			t.Errorf("%s has %d lines", fixture, lines)
+		}
 	}
 }
 
@@ -118,6 +126,9 @@ func TestWriteErrorIsReturned(t *testing.T) {
 	for _, format := range formats {
 		if err := reports.Write(fullDisk{}, load(t, "run"), format); !errors.Is(err, errDiskFull) {
 			t.Errorf("%s: got %v", format, err)
+		}
+		if err := reports.Compare(fullDisk{}, load(t, "run"), load(t, "run"), [2]string{}, format); !errors.Is(err, errDiskFull) {
+			t.Errorf("a comparison in %s: got %v", format, err)
 		}
 	}
 }

@@ -27,11 +27,13 @@ func stopped(status result.Status) func(*result.Result) {
 
 const keep = "Keep the current settings"
 
-var wordings = []struct {
+type wording struct {
 	name, fixture string
 	edit          func(*result.Result)
 	says, never   []string
-}{
+}
+
+var wordings = []wording{
 	{
 		name: "only the confirmed figure is the gain", fixture: "tune", edit: func(*result.Result) {},
 		says: []string{
@@ -87,18 +89,21 @@ var wordings = []struct {
 var spaces = regexp.MustCompile(`\s+`)
 
 func TestWording(t *testing.T) {
-	for _, test := range wordings {
-		for _, format := range []reports.Format{reports.Text, reports.Markdown, reports.HTML} {
-			t.Run(test.name+"/"+string(format), func(t *testing.T) {
-				r := load(t, test.fixture)
-				test.edit(r)
-				report := spaces.ReplaceAllString(html.UnescapeString(render(t, r, format)), " ")
-				for _, words := range slices.Concat(test.says, test.never) {
-					if want := slices.Contains(test.says, words); strings.Contains(report, words) != want {
-						t.Errorf("says %q: got %t, want %t", words, !want, want)
-					}
-				}
-			})
+	for _, test := range slices.Concat(wordings, hostWordings) {
+		r := load(t, test.fixture)
+		test.edit(r)
+		checkWording(t, test.name, test.says, test.never, func(f reports.Format) string { return render(t, r, f) })
+	}
+}
+
+// checkWording holds each format that people read to the same words.
+func checkWording(t *testing.T, name string, says, never []string, write func(reports.Format) string) {
+	for _, format := range []reports.Format{reports.Text, reports.Markdown, reports.HTML} {
+		report := spaces.ReplaceAllString(html.UnescapeString(write(format)), " ")
+		for _, words := range slices.Concat(says, never) {
+			if want := slices.Contains(says, words); strings.Contains(report, words) != want {
+				t.Errorf("%s: %s says %q: got %t, want %t", name, format, words, !want, want)
+			}
 		}
 	}
 }

@@ -14,21 +14,43 @@ import (
 func reportCommand() *cobra.Command {
 	var format formatFlag
 	cmd := &cobra.Command{
-		Use:     "report RESULT.json",
-		Short:   "Render a saved result again",
-		Long:    "Render a saved result again. It looks the same on any machine. A folder stands for the " + resultName + " in it.",
-		Example: "  ssistune report ssistune-results/2026-01-31-093000-tune/result.json --format markdown",
-		Args:    cobra.ExactArgs(1),
+		Use:   "report RESULT.json [OTHER.json]",
+		Short: "Render a saved result again, or compare two",
+		Long: "Render a saved result again. It looks the same on any machine. A folder stands for the " + resultName + " in it.\n\n" +
+			"Given two results, set them side by side and lead with what differs most: two profiles, two tunes,\n" +
+			"or any two as far as they have parts in common.",
+		Example: "  ssistune report ssistune-results/2026-01-31-093000-tune/result.json --format markdown\n" +
+			"  ssistune report laptop.json production.json",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := readResult(args[0])
+			first, err := readResult(args[0])
 			if err != nil {
 				return err
 			}
-			return reports.Write(cmd.OutOrStdout(), r, format.Format)
+			if len(args) == 1 {
+				return reports.Write(cmd.OutOrStdout(), first, format.Format)
+			}
+			second, err := readResult(args[1])
+			if err != nil {
+				return err
+			}
+			labels := [2]string{shortName(args[0]), shortName(args[1])}
+			if labels[0] == labels[1] {
+				labels = [2]string(args)
+			}
+			return reports.Compare(cmd.OutOrStdout(), first, second, labels, format.Format)
 		},
 	}
 	format.register(cmd.Flags())
 	return cmd
+}
+
+// shortName calls a result after its file, or after its folder if the file has the name that they all have.
+func shortName(path string) string {
+	if folder := filepath.Dir(path); filepath.Base(path) == resultName && folder != "." {
+		path = folder
+	}
+	return filepath.Base(path)
 }
 
 func readResult(path string) (*result.Result, error) {

@@ -37,6 +37,13 @@
   for (const curve of all(".curve > svg")) {
     apart(all(".level:not(.tilted), .tick text", curve), "an axis's labels overlap");
   }
+  apart(all(".times span"), "a timeline's labels overlap");
+  for (const shape of all(".timeline svg :is(rect, path)")) {
+    check(inside(rect(shape), rect(shape.ownerSVGElement)), "a shape leaves its strip", shape.closest(".timeline > div"));
+  }
+  for (const cell of all(".pairs :is(th, td), .ceilings :is(dt, dd)")) {
+    check(cell.scrollWidth <= cell.clientWidth + 1, "text leaves its cell", cell);
+  }
 
   const sized = (selector, width, height) => all(selector).filter((e) => rect(e).width >= width && rect(e).height >= height).length;
   const topmost = all("h1, h2, p, figure, table").reduce((a, b) => (rect(b).top < rect(a).top ? b : a));
@@ -45,6 +52,9 @@
     Boxes: sized(".box", 120, 30),
     Curves: sized(".curve > svg", 240, 120),
     HeatCells: sized(".heat tbody td", 40, 30),
+    Ceilings: sized(".ceilings i", 20, 8),
+    Lanes: sized(".lane svg", 240, 40),
+    Pairs: sized(".pairs tbody", 300, 40),
     Faults: faults,
   };
 })();

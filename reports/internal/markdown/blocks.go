@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"io"
 	"regexp"
 	"strings"
 
@@ -24,6 +25,11 @@ func (d *document) section(heading string, blocks ...string) {
 		d.add("## " + escape(heading))
 		d.add(blocks...)
 	}
+}
+
+func (d *document) flush(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(*d, "\n\n")+"\n")
+	return err
 }
 
 var (
@@ -82,16 +88,15 @@ func table(t view.Table) string {
 	if len(t.Rows) == 0 {
 		return ""
 	}
-	headings, rule := make([]string, len(t.Columns)), "|"
-	for i, column := range t.Columns {
-		headings[i] = column.Name
+	rule := "|"
+	for _, column := range t.Columns {
 		if column.Numeric {
 			rule += " ---: |"
 		} else {
 			rule += " --- |"
 		}
 	}
-	lines := []string{row(headings), rule}
+	lines := []string{row(t.Headings()), rule}
 	for _, cells := range t.Rows {
 		lines = append(lines, row(cells))
 	}

@@ -21,20 +21,31 @@ func Write(w io.Writer, r *view.Report) error {
 	d.section("Evidence", paragraph(r.Evidence...))
 	d.section("Outputs", list(r.Run.Outputs))
 	d.section("Notes", list(r.Notes))
+	d.section("Findings", findings(r.Findings))
+	if r.Profile != nil {
+		d.profile(r.Profile)
+	}
 	d.section("The bottleneck", bottlenecks(r.Bottlenecks)...)
 	if len(r.Run.Components.Rows) > 0 {
 		d.section("Where the time went", table(r.Run.Components), paragraph(r.Run.Legend))
 	}
 	d.section("Execution trees", table(r.Run.Trees))
 	d.section("SSIS performance counters", facts(r.Run.Counters))
+	var usage view.Table
+	if r.Timeline != nil {
+		usage = r.Timeline.Summary
+	}
+	d.section("The host during the job", paragraph(r.Disturbance), table(usage))
 	d.section("Unconfirmed", facts(r.Unconfirmed))
 	d.section("What brought no gain", facts(r.NoGain))
 	d.section("The pipeline alone", paragraph(r.Pipeline...))
 	d.section("Every combination", table(r.Grid))
 	d.section("The trail of hypotheses", table(trail(r.Trail)))
+	if r.File != nil {
+		d.section("How the file was read", facts(r.File.Layout), table(r.File.Columns))
+	}
 	d.section("How to reproduce it", code(r.Command), facts(r.Setup))
-	_, err := io.WriteString(w, strings.Join(d, "\n\n")+"\n")
-	return err
+	return d.flush(w)
 }
 
 func steps(advice view.Advice) string {
@@ -55,7 +66,7 @@ func bottlenecks(all []view.Bottleneck) []string {
 		for _, timing := range b.Timings {
 			timings.Rows = append(timings.Rows, []string{timing.Label, timing.Time})
 		}
-		blocks = append(blocks, "### "+escape(b.When+": "+b.Where), paragraph(b.Summary), table(timings))
+		blocks = append(blocks, "### "+escape(b.When+": "+b.Where), paragraph(b.Summary), paragraph(b.Saturation), table(timings))
 	}
 	return blocks
 }

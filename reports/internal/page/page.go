@@ -17,16 +17,24 @@ var (
 	sources embed.FS
 	//go:embed page.css
 	style string
+	//go:embed host.css
+	hostStyle string
 )
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"style": func() template.CSS { return template.CSS(style) },
-		"curve": chart.NewCurve,
-		"flow":  chart.NewFlow,
-		"shade": chart.Shade,
+		"style":    func() template.CSS { return template.CSS(style + hostStyle) },
+		"curve":    chart.NewCurve,
+		"flow":     chart.NewFlow,
+		"timeline": chart.NewTimeline,
+		"shade":    chart.Shade,
 	}).ParseFS(sources, "*.html"))
 })
 
 // Write renders r to w.
 func Write(w io.Writer, r *view.Report) error { return templates().Execute(w, r) }
+
+// WriteComparison renders c to w.
+func WriteComparison(w io.Writer, c *view.Comparison) error {
+	return templates().ExecuteTemplate(w, "comparison.html", c)
+}

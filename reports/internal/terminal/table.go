@@ -18,16 +18,26 @@ func (s *screen) table(t view.Table) {
 	if len(t.Rows) == 0 {
 		return
 	}
-	var headings, rules []string
-	for _, column := range t.Columns {
-		headings = append(headings, column.Name)
-	}
+	var rules []string
+	headings := t.Headings()
 	widths := s.fit(t.Columns, append([][]string{headings}, t.Rows...), make([]int, len(t.Columns)))
 	for _, width := range widths {
 		rules = append(rules, strings.Repeat("-", width))
 	}
 	s.gap()
 	s.grid(t.Columns, widths, append([][]string{headings, rules}, t.Rows...))
+}
+
+// indented writes t to the right of the margin, without a rule.
+func (s *screen) indented(t view.Table) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, row := range slices.Concat([][]string{t.Headings()}, t.Rows) {
+		rows = append(rows, slices.Concat([]string{""}, row))
+	}
+	s.labelled(slices.Concat([]view.Column{{}}, t.Columns), rows)
 }
 
 // labelled writes rows whose first cell is a label for the margin.

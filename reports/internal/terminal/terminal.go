@@ -17,21 +17,30 @@ func Write(w io.Writer, r *view.Report) error {
 	s := newScreen(w)
 	s.hang("", r.Subject())
 	s.gap()
-	s.item("Verdict", r.Verdict.Headline+". "+r.Verdict.Detail)
+	s.verdict(r.Verdict)
 	s.item("Error", r.Errors...)
-	if r.Run.IsSubject {
+	switch {
+	case r.Profile != nil:
+		s.gap()
+		s.findings(r.Findings)
+		s.profile(r.Profile)
+	case r.Run.IsSubject:
+		s.findings(r.Findings)
 		s.run(r.Run)
-	} else {
+	default:
 		s.tuning(r)
 	}
-	s.gap()
 	s.item("Note", r.Notes...)
 	s.item("Not shown", leftOut(r))
 	return s.flush(w)
 }
 
+func (s *screen) verdict(v view.Verdict) { s.item("Verdict", v.Headline+". "+v.Detail) }
+
 func (s *screen) tuning(r *view.Report) {
 	s.item("Bottleneck", bottlenecks(r.Bottlenecks)...)
+	s.briefFindings("Warning", r.Findings.Weighty())
+	s.item("Disturbed", r.Disturbance)
 	s.gap()
 	for _, advice := range r.Advice {
 		s.advice(advice)
@@ -40,21 +49,20 @@ func (s *screen) tuning(r *view.Report) {
 	s.gap()
 	s.item("Pipeline", strings.Join(r.Pipeline, " "))
 	s.gap()
-	s.findings(r.Unconfirmed, r.NoGain)
-	s.table(r.Grid)
+	s.screening(r.Unconfirmed, r.NoGain)
+	if s.table(r.Grid); len(r.Grid.Rows) > 0 {
+		s.gap()
+	}
 }
 
 // bottlenecks explains the first, and only names those that surfaced once it was eased.
 func bottlenecks(all []view.Bottleneck) []string {
-	if len(all) == 0 {
-		return nil
-	}
-	lines := []string{all[0].Summary}
-	if all[0].Summary == "" {
-		lines[0] = all[0].When + ": " + all[0].Where + "."
-	}
-	for _, b := range all[1:] {
-		lines = append(lines, b.When+": "+b.Where+".")
+	lines := make([]string, len(all))
+	for i, b := range all {
+		if i > 0 || b.Summary == "" {
+			b.Summary = b.When + ": " + b.Where + "."
+		}
+		lines[i] = b.Summary + " " + b.Saturation
 	}
 	return lines
 }
@@ -72,8 +80,8 @@ func (s *screen) advice(advice view.Advice) {
 	s.item("Gain", advice.Gain)
 }
 
-// findings lines up the remarks of both lists in one column.
-func (s *screen) findings(unconfirmed, noGain []view.Fact) {
+// screening lines up the remarks of both lists in one column.
+func (s *screen) screening(unconfirmed, noGain []view.Fact) {
 	var rows [][]string
 	add := func(label string, facts []view.Fact) {
 		for _, fact := range facts {

@@ -11,6 +11,8 @@ type Bottleneck struct {
 	// When names the settings, Where the stage and its busiest component.
 	When, Where string
 	Summary     string
+	// Saturation says which of the host's resources the run used up, if any.
+	Saturation string
 	// Timings times ever longer parts of the flow, and marks the one that adds the limiting stage.
 	Timings []Timing
 }
@@ -22,9 +24,10 @@ func (j job) bottlenecks() []Bottleneck {
 	}
 	return each(j.Bottlenecks, func(b result.Bottleneck) Bottleneck {
 		return Bottleneck{
-			When:    cmp.Or(phrase("With %s", b.After.String()), "As it stands"),
-			Where:   join(" ", "the", cmp.Or(string(b.Stage), "data flow"), phrase("(%s)", b.Component)),
-			Summary: b.Summary,
+			When:       cmp.Or(phrase("With %s", b.After.String()), "As it stands"),
+			Where:      limitingStage(b),
+			Summary:    b.Summary,
+			Saturation: orZero(b.Saturation).Summary,
 			Timings: compare(longest,
 				timed{"Sources alone", b.SourceSeconds, b.Stage == result.Source},
 				timed{"+ transformations", b.PipelineSeconds, b.Stage == result.Transformation},
@@ -32,4 +35,8 @@ func (j job) bottlenecks() []Bottleneck {
 			),
 		}
 	})
+}
+
+func limitingStage(b result.Bottleneck) string {
+	return join(" ", "the", cmp.Or(string(b.Stage), "data flow"), phrase("(%s)", b.Component))
 }

@@ -36,9 +36,7 @@ func totals(r *result.Run) []Fact {
 	if r.Seconds == 0 {
 		return facts
 	}
-	const fastest = 1e18 // fits an int64
-	rate := min(max(float64(r.RowsRead)/r.Seconds, 0), fastest)
-	return append(facts, Fact{"Time", units.Seconds(r.Seconds)}, Fact{"Rows read a second", units.Count(int64(rate + 0.5))})
+	return append(facts, Fact{"Time", units.Seconds(r.Seconds)}, Fact{"Rows read a second", units.Count(whole(float64(r.RowsRead) / r.Seconds))})
 }
 
 func components(runs []result.ComponentRun) Table {

@@ -2,18 +2,19 @@ package view
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
-	"github.com/ssistune/ssistune/internal/units"
 )
 
 func (j job) about() string {
 	if j.isRun() {
 		return j.Data
 	}
-	return join(", ", j.Data, phrase("measured in %s", seconds(j.Seconds)))
+	var machine string
+	if h := j.host(); j.isProfile() {
+		machine = join(", ", when(h.Name != j.Target, h.Name), h.OS, h.Arch)
+	}
+	return join(", ", machine, j.Data, phrase("measured in %s", seconds(j.Seconds)))
 }
 
 // setup lists what someone needs to know to repeat the measurements.
@@ -25,31 +26,31 @@ func (j job) setup() []Fact {
 			noise = fmt.Sprintf("neighbouring runs differ by about %.1f%%", 100*b.Noise)
 		}
 		facts = append(facts,
-			Fact{"Baseline", join("; ", phrase("%s (median)", seconds(b.Seconds)), noise)},
+			Fact{"Baseline", join("; ", phrase("%s (median)", seconds(b.Seconds)), noise, disturbedAmong(b.Samples))},
 			Fact{"Not compared", phrase("%s (different in two baseline runs)", join(", ", b.VolatileColumns...))},
 		)
 	}
-	if j.Host != nil {
-		facts = append(facts, host(j.Host)...)
+	if j.Host != nil && !j.isProfile() {
+		facts = append(facts, hostInBrief(j.Host)...)
 	}
-	if !j.Started.IsZero() {
-		facts = append(facts, Fact{"Started", j.Started.UTC().Format("2 January 2006, 15:04 UTC")})
-	}
-	facts = append(facts, Fact{"ssistune version", j.Version})
+	facts = append(facts, Fact{"Started", j.started()}, Fact{"ssistune version", j.Version})
 	return only(facts, func(f Fact) bool { return f.Text != "" })
 }
 
-func host(h *result.Host) []Fact {
-	var cores, memory string
-	if h.CPU.LogicalCores > 0 {
-		cores = plural(h.CPU.LogicalCores, "logical core")
+func (j job) started() string {
+	return when(!j.Started.IsZero(), j.Started.UTC().Format("2 January 2006, 15:04 UTC"))
+}
+
+func hostInBrief(h *result.Host) []Fact {
+	facts := []Fact{
+		{"Host", h.Name},
+		{"Processor", join(", ", h.CPU.Model, when(h.CPU.LogicalCores > 0, plural(h.CPU.LogicalCores, "logical core")))},
+		{"Memory", measured("", orZero(h.Memory).TotalBytes, inBytes).Text},
+		{"Power plan", orZero(h.Power).Plan},
+		{"System", join(", ", h.OS, h.Arch)},
 	}
-	if h.Memory != nil {
-		memory = units.Bytes(h.Memory.TotalBytes)
-	}
-	facts := []Fact{{"Processor", join(", ", h.CPU.Model, cores)}, {"Memory", memory}, {"System", join(", ", h.OS, h.Arch)}}
-	for _, reading := range slices.Sorted(maps.Keys(h.Unknown)) {
-		facts = append(facts, Fact{"Unknown", join(": ", reading, h.Unknown[reading])})
+	for _, missing := range unknown(*h) {
+		facts = append(facts, Fact{"Unknown", join(": ", missing.Label, missing.Text)})
 	}
 	return facts
 }

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"cmp"
-
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
@@ -32,7 +30,7 @@ func (j job) trial(e result.Experiment) Trial {
 	return Trial{
 		Hypothesis: e.Hypothesis,
 		Setting:    e.Changes.String(),
-		Method:     join(", ", scope, cmp.Or(phaseWords[e.Phase], string(e.Phase)), runs),
+		Method:     join(", ", scope, inWords(phaseWords, e.Phase), runs, disturbedAmong(e.Samples)),
 		Outcome:    j.outcome(e),
 		Reason:     e.Reason,
 	}
@@ -57,6 +55,7 @@ func (j job) grid() Table {
 		if e.Scope == result.Pipeline {
 			o.Words += ", pipeline only"
 		}
+		o.Words = join(" ", o.Words, phrase("(%s)", disturbedAmong(e.Samples)))
 		levels := each(j.Factors, func(f result.Factor) string { return e.Levels[f.Name] })
 		table.Rows = append(table.Rows, append(levels, o.Figure, o.Interval, o.Words))
 	}

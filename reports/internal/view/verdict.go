@@ -16,8 +16,10 @@ type Verdict struct {
 
 func (j job) verdict() Verdict {
 	switch {
+	case j.isProfile():
+		return j.hostVerdict()
 	case j.Status != result.Succeeded:
-		return Verdict{Broken, "The " + j.name() + " did not finish" + phrase(": %s", whyUnfinished[j.Status]), j.salvage()}
+		return Verdict{Broken, j.unfinished(), j.salvage()}
 	case j.isRun():
 		return Verdict{Good, "The run succeeded", ""}
 	case len(j.Recommendations) > 0:
@@ -40,6 +42,10 @@ var whyUnfinished = map[result.Status]string{
 	result.Failed:      "it failed",
 	result.Interrupted: "it was interrupted",
 	result.Running:     "it was killed, or is still running",
+}
+
+func (j job) unfinished() string {
+	return "The " + j.name() + " did not finish" + phrase(": %s", whyUnfinished[j.Status])
 }
 
 func (j job) isRun() bool { return j.Command == "run" }

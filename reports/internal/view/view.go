@@ -29,6 +29,13 @@ type Report struct {
 	NoGain      []Fact
 	Notes       []string
 
+	Findings Findings
+	Profile  *Profile
+	// Disturbance counts the runs that other programs got in the way of.
+	Disturbance string
+	Timeline    *Timeline
+	File        *File
+
 	Bottlenecks []Bottleneck
 	Flows       []Flow
 	Run         Run
@@ -46,18 +53,6 @@ func (r *Report) Subject() string { return join(" ", r.Title, phrase("(%s)", r.A
 
 // Fact is a labelled figure or remark.
 type Fact struct{ Label, Text string }
-
-// Table is rows of text under headings.
-type Table struct {
-	Columns []Column
-	Rows    [][]string
-}
-
-// Column is the heading of a table's column.
-type Column struct {
-	Name    string
-	Numeric bool
-}
 
 // Tone is the gist of a verdict, for renderers that have colour.
 type Tone string
@@ -78,16 +73,21 @@ type job struct{ result.Result }
 func New(r *result.Result) *Report {
 	j := job{tame(r)}
 	return &Report{
-		Title:       join(" ", "ssistune", j.Command, j.Target),
+		Title:       j.title(),
 		About:       j.about(),
 		Verdict:     j.verdict(),
-		Errors:      each(j.Errors, func(e result.Error) string { return join(": ", e.Path, e.Message) }),
+		Errors:      j.errors(),
 		Advice:      each(j.Recommendations, newAdvice),
 		Evidence:    j.evidence(),
 		Pipeline:    j.pipeline(),
 		Unconfirmed: j.unconfirmed(),
 		NoGain:      j.noGain(),
 		Notes:       j.Notes,
+		Findings:    j.findings(),
+		Profile:     j.profile(),
+		Disturbance: j.disturbance(),
+		Timeline:    j.timeline(),
+		File:        j.file(),
 		Bottlenecks: j.bottlenecks(),
 		Flows:       each(j.dataFlows(), j.flow),
 		Run:         j.run(),
@@ -97,6 +97,12 @@ func New(r *result.Result) *Report {
 		Setup:       j.setup(),
 		Command:     units.Shell(j.Reproduce),
 	}
+}
+
+func (j job) title() string { return join(" ", "ssistune", j.Command, j.Target) }
+
+func (j job) errors() []string {
+	return each(j.Errors, func(e result.Error) string { return join(": ", e.Path, e.Message) })
 }
 
 func (j job) name() string { return cmp.Or(j.Command, "job") }
@@ -122,4 +128,11 @@ func only[T any](items []T, keep func(T) bool) []T {
 		}
 	}
 	return kept
+}
+
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
 }

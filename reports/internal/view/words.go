@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -26,6 +27,22 @@ func phrase(format, part string) string {
 		return ""
 	}
 	return fmt.Sprintf(format, part)
+}
+
+// when is text if it applies, and otherwise empty.
+func when(applies bool, text string) string {
+	if applies {
+		return text
+	}
+	return ""
+}
+
+// sentence ends text with one full stop, unless it is empty.
+func sentence(text string) string { return phrase("%s.", strings.TrimSuffix(text, ".")) }
+
+// inWords falls back on the code itself where there are no words for it.
+func inWords[Code ~string](words map[Code]string, code Code) string {
+	return cmp.Or(words[code], string(code))
 }
 
 func plural(n int, noun string) string { return units.Plural(int64(n), noun) }

@@ -57,14 +57,17 @@ func (j job) noGain() []Fact {
 	losers := only(j.experiments(result.Screen, result.EndToEnd), func(e result.Experiment) bool {
 		return !lookedFaster(e) && !j.wasConfirmed(e)
 	})
-	return j.byFactor(losers, func(experiments []result.Experiment) string {
-		return join("; ", each(group(experiments, j.fate), j.sharedFate)...)
-	})
+	return j.byFactor(losers, j.fates)
+}
+
+// fates tells how each level of one factor fared.
+func (j job) fates(experiments []result.Experiment) string {
+	return join("; ", each(group(experiments, j.fate), j.sharedFate)...)
 }
 
 // fate is equal for levels that one remark can cover.
 func (j job) fate(e result.Experiment) string {
-	if o := j.outcome(e); o.Tone != Neutral || o.High == 0 {
+	if o := j.outcome(e); o.Tone != Neutral || o.High == 0 || lookedFaster(e) {
 		return o.Words
 	}
 	return "bounded"

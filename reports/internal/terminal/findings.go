@@ -1,0 +1,33 @@
+package terminal
+
+import (
+	"strings"
+
+	"github.com/ssistune/ssistune/reports/internal/view"
+)
+
+// findings writes each finding in full, beside its severity.
+func (s *screen) findings(all view.Findings) {
+	for _, f := range all {
+		label := cells.Fit(f.Severity, marginWidth-1, 1)
+		s.item(capital(strings.Join(label, "")), f.Brief()+" ["+f.Rule+"]")
+		if f.Advice != "" {
+			s.hang(margin("")+"-> ", f.Advice)
+		}
+	}
+}
+
+// briefFindings gives each finding one line.
+func (s *screen) briefFindings(label string, all view.Findings) {
+	for _, f := range all {
+		s.item(label, cells.Fit(f.Brief(), float64(s.width-marginWidth), 1)...)
+		label = ""
+	}
+}
+
+func capital(word string) string {
+	for _, first := range word {
+		return strings.Replace(word, string(first), strings.ToUpper(string(first)), 1)
+	}
+	return ""
+}

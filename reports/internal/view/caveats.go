@@ -1,0 +1,62 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+func (j job) isIncomplete() bool { return j.Status != result.Succeeded || len(j.Errors) > 0 }
+
+func (two twoJobs) caveats() []string {
+	var all []string
+	for i, j := range two.jobs {
+		if j.isIncomplete() {
+			why := join(" ", sentence(cmp.Or(whyUnfinished[j.Status], "a part of it failed")), sentence(join("; ", j.errors()...)))
+			all = append(all, "The "+j.name()+" on "+two.names[i]+" is incomplete: "+why)
+		}
+		if n := CountDisturbed(orZero(j.Baseline).Samples); n > 0 {
+			all = append(all, "Other work disturbed "+plural(n, "run")+" of the baseline on "+two.names[i]+", so its rate may be too low.")
+		}
+	}
+	a, b := two.jobs[0], two.jobs[1]
+	if !a.isProfile() && !b.isProfile() {
+		all = append(all, two.loadCaveats()...)
+	}
+	if a.Command != b.Command {
+		all = append(all, "A "+a.name()+" and a "+b.name()+" do not check all the same things, so a finding that one lacks may still hold there.")
+	}
+	if a.Version != b.Version {
+		all = append(all, "They come from different versions of ssistune, which may itself differ in speed.")
+	}
+	return all
+}
+
+func (two twoJobs) loadCaveats() []string {
+	var all []string
+	switch a, b := two.jobs[0], two.jobs[1]; {
+	case !two.haveSameTarget():
+		all = append(all, "The targets differ ("+a.Target+" and "+b.Target+"), so the speeds of the loads are not compared.")
+	case a.Target != b.Target:
+		all = append(all, "The targets differ in their paths ("+a.Target+" and "+b.Target+"), and are taken for the same load.")
+	}
+	if rates := both(two.jobs, two.rate); rates[0].Text != "" && rates[1].Text != "" && two.haveSameTarget() && !two.haveSameData() {
+		all = append(all, "The data differ, so rows a second are compared and not seconds. Fixed costs weigh more on less data: repeat both at one size to be sure.")
+	}
+	if options := both(two.jobs, job.options); options[0] != options[1] {
+		options = both(options, func(o string) string { return cmp.Or(o, "none") })
+		all = append(all, "The options differ, which may explain more than the machines do: "+two.onEach(options)+".")
+	}
+	evidence := both(two.jobs, func(j job) []string {
+		return each(j.Experiments, func(e result.Experiment) string { return describe(e.Evidence) })
+	})
+	kinds := only(slices.Concat(evidence[:]...), func(s string) bool { return s != "" })
+	slices.Sort(kinds)
+	return append(all, slices.Compact(kinds)...)
+}
+
+// onEach is "this on A, that on B".
+func (two twoJobs) onEach(texts [2]string) string {
+	return texts[0] + " on " + two.names[0] + ", " + texts[1] + " on " + two.names[1]
+}

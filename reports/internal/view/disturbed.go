@@ -1,0 +1,28 @@
+package view
+
+import (
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// CountDisturbed counts the runs that other programs got in the way of.
+func CountDisturbed(samples []result.Sample) int {
+	return len(only(samples, func(s result.Sample) bool { return s.Disturbed }))
+}
+
+// disturbedAmong is "2 disturbed", or empty if none was.
+func disturbedAmong(samples []result.Sample) string {
+	return phrase("%s disturbed", measured("", CountDisturbed(samples), inCount).Text)
+}
+
+// disturbedRuns is "3 of 60 runs", or empty if none was.
+func (j job) disturbedRuns() string {
+	samples := each(j.Log, func(run result.LoggedRun) result.Sample { return run.Sample })
+	if n := CountDisturbed(samples); n > 0 {
+		return inCount.spell(float64(n)) + " of " + plural(len(samples), "run")
+	}
+	return ""
+}
+
+func (j job) disturbance() string {
+	return phrase("Other work took processor time during %s, which may have slowed them.", j.disturbedRuns())
+}

@@ -1,0 +1,62 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Finding is what a rule found, on a host or in a package.
+type Finding struct {
+	// Severity and Rule name it, and Where locates it, unless the whole is meant.
+	Severity, Rule, Where string
+	Message, Advice       string
+	Basis                 string
+	// Matters is set for all but notes.
+	Matters bool
+}
+
+// Name is the rule with the place where it fired.
+func (f Finding) Name() string { return join(" ", f.Rule, phrase("(%s)", f.Where)) }
+
+// Brief is the finding without its advice. The place is left out if the message names it.
+func (f Finding) Brief() string {
+	if strings.Contains(f.Message, f.Where) {
+		return f.Message
+	}
+	return join(": ", f.Where, f.Message)
+}
+
+// Tone colours the severity.
+func (f Finding) Tone() Tone {
+	if f.Matters {
+		return Bad
+	}
+	return Neutral
+}
+
+var basisWords = map[result.Evidence]string{
+	result.HostEvidence:   "measured on the host",
+	result.EngineEvidence: "measured on the built-in engine",
+	"database":            "measured against the database",
+	"ssis":                "measured on SSIS",
+	"computed":            "computed, not measured",
+	"guidance":            "documented practice, not measured",
+}
+
+func newFinding(f result.Finding) Finding {
+	return Finding{
+		Severity: cmp.Or(string(f.Severity), "finding"), Rule: f.Rule, Where: f.Object,
+		Message: f.Message, Advice: f.Advice, Basis: inWords(basisWords, f.Evidence),
+		Matters: f.Severity != result.SeverityNote,
+	}
+}
+
+// Findings are ranked, the one with most at stake first.
+type Findings []Finding
+
+// Weighty returns the warnings and worse.
+func (all Findings) Weighty() Findings { return only(all, func(f Finding) bool { return f.Matters }) }
+
+func (j job) findings() Findings { return each(j.Findings, newFinding) }

@@ -1,0 +1,32 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// hostVerdict answers "is it the machine?". It clears no more of the machine than was measured.
+func (j job) hostVerdict() Verdict {
+	h, weighty := j.host(), j.findings().Weighty()
+	ceiling := lowestCeiling(h)
+	found := phrase("Look at %s.", join(", ", each(weighty, Finding.Name)...))
+	switch {
+	case j.isIncomplete():
+		headline := "The profile is incomplete: a part of it failed"
+		if j.Status != result.Succeeded && j.Status != result.Failed {
+			headline = j.unfinished()
+		}
+		const warning = "What was not measured may hide a fault, or a lower ceiling."
+		return Verdict{Broken, headline, join(" ", found, ceiling, warning)}
+	case len(weighty) > 0:
+		return Verdict{Bad, "It may be the machine: " + plural(len(weighty), "finding") + " to act on", join(" ", found, ceiling)}
+	case ceiling == "":
+		return Verdict{Neutral, "Too little was measured to judge this machine", ""}
+	}
+	detail := join(" ", ceiling, "The database server"+when(orZero(h.Network).Peer == nil, " and the way to it")+" may still be the limit.")
+	if len(h.Unknown) > 0 || slices.ContainsFunc(h.Disks, func(d result.Disk) bool { return d.Cached != "" }) {
+		return Verdict{Neutral, "No fault was found in what could be measured", detail}
+	}
+	return Verdict{Good, "No fault was found in this machine", detail}
+}

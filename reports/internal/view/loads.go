@@ -1,0 +1,106 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/units"
+)
+
+const rateLabel = "Rate as it stands"
+
+func (two twoJobs) loadSections() []Section {
+	sections := []Section{two.section(both(two.jobs, two.load)), two.section(both(two.jobs, job.knobs))}
+	for i := range sections {
+		sections[i].IsAboutLoad = true
+	}
+	return sections
+}
+
+func (two twoJobs) load(j job) Part {
+	if j.isProfile() {
+		return Part{}
+	}
+	var stage, saturated Reading
+	if len(j.Bottlenecks) > 0 {
+		b := j.Bottlenecks[0]
+		stage = stated("Bottleneck", limitingStage(b))
+		stage.gist = string(b.Stage)
+		if b.Saturation != nil {
+			saturated = stated("Saturated resource", cmp.Or(resourceName(b.Saturation.Resource), "none")).telling()
+		}
+	}
+	return newPart("The load",
+		two.rate(j),
+		measured("Rows read", orZero(j.Run).RowsRead, inCount),
+		stage, saturated,
+		stated("Disturbed", j.disturbedRuns()),
+		stated("Recommended", j.recommended()),
+	)
+}
+
+// rate is the rows read a second before any change. Seconds would compare the sizes of the data.
+func (two twoJobs) rate(j job) Reading {
+	run, baseline := orZero(j.Run), orZero(j.Baseline)
+	// Three times the noise is beyond what chance does to a median of a few runs.
+	took, margin := baseline.Seconds, max(steadyMargin, 1+3*baseline.Noise)
+	if j.isRun() {
+		took = run.Seconds
+	}
+	if took == 0 || run.Status != result.Succeeded {
+		return Reading{}
+	}
+	if CountDisturbed(baseline.Samples) > 0 {
+		margin = max(margin, burstyMargin)
+	}
+	return measured(rateLabel, float64(run.RowsRead)/took, inRowsPerSecond).by(speed("", margin)).
+		doubting(when(!two.haveSameTarget(), "different targets"))
+}
+
+func (j job) recommended() string {
+	switch {
+	case j.isRun():
+		return ""
+	case len(j.Recommendations) > 0:
+		best := j.Recommendations[0]
+		return join(": ", join(", ", each(steps(best), func(s result.Step) string { return s.Setting })...), asFast(best.Gain))
+	case j.Status != result.Succeeded:
+		return "nothing: it did not finish"
+	default:
+		return "nothing: no gain was confirmed"
+	}
+}
+
+func (j job) knobs() Part {
+	tried := only(j.Experiments, func(e result.Experiment) bool {
+		return e.Scope == result.EndToEnd && e.Phase != result.Confirm && !j.isCurrent(e.Levels)
+	})
+	return newPart("Each setting", each(j.byFactor(tried, j.fates), func(f Fact) Reading { return Reading{Fact: f} })...)
+}
+
+// haveSameTarget looks past the folder, since a file lies elsewhere on each machine.
+func (two twoJobs) haveSameTarget() bool {
+	names := both(two.jobs, func(j job) string { return j.Target[strings.LastIndexAny(j.Target, `/\`)+1:] })
+	return strings.EqualFold(names[0], names[1])
+}
+
+func (two twoJobs) haveSameData() bool {
+	a, b := two.jobs[0], two.jobs[1]
+	return a.Data == b.Data && orZero(a.Run).RowsRead == orZero(b.Run).RowsRead
+}
+
+// options is the command line without its target, and without what only sizes the data or the search.
+func (j job) options() string {
+	var kept []string
+	for i := 2; i < len(j.Reproduce); i++ {
+		switch word := j.Reproduce[i]; {
+		case slices.Contains([]string{"--scale", "--rows", "--data", "--budget", "--max-runs", "--runs"}, word):
+			i++
+		case word != j.Target:
+			kept = append(kept, word)
+		}
+	}
+	return units.Shell(kept)
+}

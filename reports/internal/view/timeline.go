@@ -1,0 +1,106 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
+
+// Timeline follows the host through a job.
+type Timeline struct {
+	// Seconds is its length, and Ends holds the end of each stretch.
+	Seconds float64
+	Ends    []float64
+	Phases  []Phase
+	Lanes   []Lane
+	// Summary has the mean and the peak of each track.
+	Summary Table
+}
+
+// Phase holds the runs that had one purpose.
+type Phase struct {
+	Name string
+	Runs []Span
+}
+
+// Span is a run in time.
+type Span struct {
+	Start, Seconds float64
+	IsDisturbed    bool
+	Tooltip        string
+}
+
+// phaseOf tells a run's purpose from its activity, which is all that the log records of it.
+func phaseOf(run result.LoggedRun) string {
+	for _, phase := range []struct{ opening, name string }{
+		{"warming", "Warm-up"}, {"baseline", "Baseline"}, {"timing", "Bottleneck"}, {"screening", "Screening"},
+		{"checking", "Pruning"}, {"round", "Grid"}, {"confirming", "Confirmation"}, {"without the destination", "Pipeline only"},
+	} {
+		if strings.HasPrefix(run.Activity, phase.opening) {
+			return phase.name
+		}
+	}
+	return "Other runs"
+}
+
+func (j job) timeline() *Timeline {
+	var t Timeline
+	var usage []result.Usage
+	for _, moment := range j.Timeline {
+		if moment.Seconds > t.Seconds {
+			t.Seconds, t.Ends, usage = moment.Seconds, append(t.Ends, moment.Seconds), append(usage, moment.Usage)
+		}
+	}
+	t.Lanes = lanes(usage, j.host())
+	if !slices.ContainsFunc(t.Lanes, func(l Lane) bool { return len(l.Tracks) > 0 }) {
+		return nil
+	}
+	t.Summary = t.summary()
+	placed := only(j.Log, func(run result.LoggedRun) bool { return run.StartSeconds > 0 })
+	for _, runs := range group(placed, phaseOf) {
+		t.Phases = append(t.Phases, Phase{phaseOf(runs[0]), each(runs, newSpan)})
+	}
+	for _, run := range placed {
+		t.Seconds = max(t.Seconds, run.StartSeconds+run.Seconds)
+	}
+	return &t
+}
+
+func newSpan(run result.LoggedRun) Span {
+	details := join(", ", seconds(run.Seconds), when(run.CutOff, "cut off"), when(run.Disturbed, "disturbed"))
+	return Span{run.StartSeconds, run.Seconds, run.Disturbed, fmt.Sprintf("Run %d, %s (%s)", run.Run, run.Activity, details)}
+}
+
+// Start is when a stretch began. Watching starts after the job does, at a time that is not recorded,
+// so the first stretch is taken to be as long as the second.
+func (t Timeline) Start(stretch int) float64 {
+	switch {
+	case stretch > 0:
+		return t.Ends[stretch-1]
+	case len(t.Ends) > 1:
+		return max(2*t.Ends[0]-t.Ends[1], 0)
+	default:
+		return 0
+	}
+}
+
+func (t Timeline) summary() Table {
+	table := Table{Columns: []Column{{Name: "Resource"}, {"Mean", true}, {"Lowest", true}, {"Highest", true}}}
+	for _, lane := range t.Lanes {
+		for _, track := range lane.Tracks {
+			var sum, watched float64
+			var known []float64
+			for i, value := range track.Values {
+				if value != nil {
+					length := t.Ends[i] - t.Start(i)
+					sum, watched, known = sum+*value*length, watched+length, append(known, *value)
+				}
+			}
+			figures := each([]float64{sum / watched, slices.Min(known), slices.Max(known)}, lane.unit.spell)
+			table.Rows = append(table.Rows, slices.Insert(figures, 0, join(": ", lane.Name, track.Name)))
+		}
+	}
+	return table
+}
