@@ -20,6 +20,8 @@ type Finding struct {
 	Severity result.Severity
 	// Message says what is so in this case. Advice says what to do here, and defaults to the rule's Cure.
 	Message, Advice string
+	// SQL is a statement to paste, which Advice introduces.
+	SQL string
 	// Test defaults to the rule's. Its keys name knobs only: the object is Object.
 	Test result.Changes
 	Fix  *Fix
@@ -31,7 +33,7 @@ type Finding struct {
 func Rank(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(
-			cmp.Compare(weight(b.Severity), weight(a.Severity)),
+			b.Severity.Compare(a.Severity),
 			cmp.Compare(b.Rule.Stake, a.Rule.Stake),
 			cmp.Compare(a.Location.Path, b.Location.Path),
 			cmp.Compare(a.Location.Entry, b.Location.Entry),
@@ -39,11 +41,6 @@ func Rank(findings []Finding) {
 			cmp.Compare(a.Rule.ID, b.Rule.ID),
 		)
 	})
-}
-
-// weight is -1 for what is not a severity.
-func weight(s result.Severity) int {
-	return slices.Index([]result.Severity{result.SeverityNote, result.SeverityWarning, result.SeverityError}, s)
 }
 
 // dropSuperseded leaves one finding for each cause. A superseded finding still supersedes others.

@@ -1,6 +1,6 @@
 package rule
 
-import "github.com/ssistune/ssistune/internal/model"
+import "github.com/ssistune/ssistune/internal/dtsx"
 
 // Fix is a cure that needs only properties to be set.
 type Fix struct {
@@ -11,14 +11,8 @@ type Fix struct {
 	Risk *Risk
 }
 
-// Edit sets one property of one object.
-type Edit struct {
-	Object   model.RefID
-	Property model.PropertyName
-	// Keyword, if set, is the one part of a connection string to change.
-	Keyword string
-	Value   string
-}
+// Edit sets one property of one object. A check leaves its Entry empty.
+type Edit = dtsx.Edit
 
 // Risk is what a user must accept, by name, before a fix is applied.
 type Risk struct {

@@ -3,7 +3,6 @@ package rule
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/plan"
@@ -39,7 +38,7 @@ func (p *Pass) Report(f Finding) {
 	f.Rule, f.Package = p.rule, p.Package
 	f.Location = cmp.Or(f.Location, p.Package.Location)
 	f.Advice = cmp.Or(f.Advice, p.rule.Cure)
-	if f.Severity == "" || weight(f.Severity) > weight(p.rule.Severity) {
+	if f.Severity == "" || f.Severity.Compare(p.rule.Severity) > 0 {
 		f.Severity = p.rule.Severity
 	}
 	if f.Test == nil {
@@ -49,7 +48,7 @@ func (p *Pass) Report(f Finding) {
 }
 
 // Check runs rules over a package and returns their findings, ranked, with an error for each data flow
-// that cannot be planned. Siblings may include the package itself.
+// that is broken. One that is only unfinished is passed over. Siblings may include the package itself.
 func Check(rules []*Rule, pkg *model.Package, siblings ...*model.Package) ([]Finding, []*model.FileError) {
 	pass, errs := newPass(pkg, siblings)
 	for _, r := range rules {
@@ -76,20 +75,12 @@ func newPass(pkg *model.Package, siblings []*model.Package) (pass *Pass, errs []
 		if scope.Task.DataFlow == nil {
 			continue
 		}
-		planned, err := plan.New(scope.Task.DataFlow)
-		if err != nil {
-			errs = append(errs, unplannable(scope, err))
-			continue
+		planned, err := plan.OfTask(pkg, scope.Task)
+		if err == nil {
+			pass.Flows = append(pass.Flows, &Flow{Scope: scope, Flow: planned, Used: planned.Usage()})
+		} else if located, ok := errors.AsType[*model.FileError](err); ok && !errors.Is(err, plan.ErrUnattached) {
+			errs = append(errs, located)
 		}
-		pass.Flows = append(pass.Flows, &Flow{Scope: scope, Flow: planned, Used: planned.Usage()})
 	}
 	return pass, errs
-}
-
-func unplannable(scope *model.Scope, err error) *model.FileError {
-	line := scope.Task.Line
-	if located, ok := errors.AsType[*model.FileError](err); ok {
-		line, err = cmp.Or(located.Line, line), located.Err
-	}
-	return &model.FileError{Location: scope.Package.Location, Line: line, Err: fmt.Errorf("data flow %q: %w", scope.Task.Name, err)}
 }

@@ -23,6 +23,8 @@ type Rule struct {
 	Stake     Stake
 	// Test is the change of knobs that would measure what the cure is worth, if there is one.
 	Test result.Changes
+	// Risks lists those that its fixes can carry, so that --accept knows their names.
+	Risks []*Risk
 	// Supersedes lists the rules that fall silent on an object where this one has a finding.
 	Supersedes []ID
 	Check      func(*Pass)

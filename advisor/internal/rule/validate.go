@@ -43,7 +43,7 @@ func (r *Rule) faults(byID map[ID]*Rule) (faults []string) {
 	require(kebabCase.MatchString(string(r.ID)), "its id is not in kebab-case")
 	require(r.Title != "" && !strings.HasSuffix(r.Title, "."), "it needs a title, without a full stop")
 	require(strings.HasSuffix(r.Why, ".") && strings.HasSuffix(r.Cure, "."), "Why and Cure must be whole sentences")
-	require(weight(r.Severity) >= 0, "it has no severity")
+	require(r.Severity.Compare(result.SeverityNote) >= 0, "it has no severity")
 	require(r.Evidence == result.ComputedEvidence || r.Evidence == result.GuidanceEvidence, "its evidence must be computed or guidance")
 	require(!speedUp.MatchString(r.Why+r.Cure), "it quotes a speed-up that was not measured")
 	require(Upkeep <= r.Stake && r.Stake <= Design, "it has no stake")
@@ -51,6 +51,9 @@ func (r *Rule) faults(byID map[ID]*Rule) (faults []string) {
 	for name := range r.Test {
 		_, err := knob.Named(name)
 		require(err == nil, "its test changes "+name+", which is not a knob")
+	}
+	for _, risk := range r.Risks {
+		require(kebabCase.MatchString(risk.Name) && strings.HasSuffix(risk.Price, "."), "a risk needs a name in kebab-case, and a price")
 	}
 	for _, id := range r.Supersedes {
 		require(byID[id] != nil, "it supersedes "+string(id)+", which is not a rule")

@@ -2,7 +2,8 @@
 //
 // The fixtures of a rule are ID.dtsx and ID.*.dtsx. A comment marks each line that must have a finding,
 // and the rule must be silent on every other. Quoted text must be part of the finding's severity,
-// message or advice. A fix must read back, and silence its finding.
+// message, advice, SQL or fix ("no fix", "safe fix", "accept NAME"), or with a leading ! must not be.
+// A fix must read back, and silence its finding.
 //
 //	<Sort keys="id"/> <!-- want blocking-sort "warning" "ORDER BY [id]" -->
 //	<!-- target 2016 -->
