@@ -44,7 +44,7 @@ func (s Severity) Compare(other Severity) int {
 
 // Fix is a cure that "analyze --fix" can write into a package.
 type Fix struct {
-	// Name is spelled as for --accept.
+	// Name is spelled as for --accept. A safe fix is named after its rule.
 	Name string `json:"name"`
 	// Safe means that it cannot change which rows arrive, what is locked or how errors are handled.
 	// Any other fix is applied only if it is accepted by name.
@@ -57,11 +57,13 @@ type Fix struct {
 type Rule struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
-	// Severity is that of its usual finding. One with more or less at stake may differ.
+	// Severity is the highest that its findings can have.
 	Severity Severity `json:"severity"`
 	Why      string   `json:"why"`
 	Cure     string   `json:"cure"`
-	// Fixes lists those that its findings may carry.
+	// Evidence is HostEvidence for a rule on hosts. The others are on packages.
+	Evidence Evidence `json:"evidence,omitempty"`
+	// Fixes lists those that its findings may carry and that must be accepted.
 	Fixes []Fix `json:"fixes,omitempty"`
 }
 

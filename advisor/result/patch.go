@@ -7,6 +7,8 @@ type Patch struct {
 	// Output is the file that was written. It is absent in a preview.
 	Output string `json:"output,omitempty"`
 	Edits  []Edit `json:"edits"`
+	// Diff is a unified diff, in a preview. Values that could be secret are withheld from it.
+	Diff string `json:"diff,omitempty"`
 }
 
 // Edit is the change of one property.

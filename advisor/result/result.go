@@ -31,7 +31,7 @@ type Result struct {
 	// Rules describes those that have findings or edits, sorted by id.
 	Rules    []Rule    `json:"rules,omitempty"`
 	Analysis *Analysis `json:"analysis,omitempty"`
-	// Patches is absent unless fixes were asked for. Findings then holds what the fixes leave.
+	// Patches is absent unless fixes were asked for. Unless it is a preview, Findings then holds what they leave.
 	Patches   []Patch   `json:"patches,omitzero"`
 	LeftFixes []LeftFix `json:"left_fixes,omitempty"`
 	// File says how the target was read, if it is a flat file.

@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// Version, if set, is the target of every package, whatever its project and its format say.
 	Version model.Version
+	// Unsaved holds contents to read in place of those on disk, by the Path of a location.
+	Unsaved map[string][]byte
 }
 
 // Collection is what was read, in the order of the paths and then of file names.
@@ -36,7 +38,7 @@ type Collection struct {
 // Read reads files and folders, passing over bin and obj and hidden folders. A package gets the
 // connections, parameters and version of the project in its folder. The error is ctx's, if that ends first.
 func Read(ctx context.Context, paths []string, options Options) (*Collection, error) {
-	s := &survey{ctx: ctx, folders: map[string]*group{}, configs: map[string][]config{}, taken: map[string]bool{}}
+	s := &survey{ctx: ctx, unsaved: options.Unsaved, folders: map[string]*group{}, configs: map[string][]config{}, taken: map[string]bool{}}
 	for _, path := range paths {
 		s.addPath(path)
 	}

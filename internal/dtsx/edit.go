@@ -56,6 +56,8 @@ type Change struct {
 	// Old and New are the attribute, element or keyword alone, since the rest of a line may hold a
 	// password. Old is empty for one that was inserted.
 	Old, New string
+	// OldValue is the value in Old.
+	OldValue string
 }
 
 type objectKind uint8

@@ -14,6 +14,7 @@ import (
 // survey finds the files that some paths lead to, and groups them by folder or archive.
 type survey struct {
 	ctx     context.Context
+	unsaved map[string][]byte
 	groups  []*group
 	folders map[string]*group
 	// taken holds the absolute paths of archives, so that one that is named twice is read once.
@@ -24,8 +25,15 @@ type survey struct {
 
 var knownKinds = []string{packageFile, archiveFile, projectFile, connectionFile, parameterFile, configFile}
 
+func (s *survey) file(path string) file {
+	if data, ok := s.unsaved[path]; ok {
+		return inMemory(model.Location{Path: path}, data)
+	}
+	return onDisk(path)
+}
+
 func (s *survey) addPath(path string) {
-	f := onDisk(filepath.Clean(path))
+	f := s.file(filepath.Clean(path))
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		s.errors = append(s.errors, f.fail(0, err))
@@ -82,7 +90,7 @@ func (s *survey) folder(dir string) *group {
 		g.errors = append(g.errors, onDisk(dir).fail(0, err))
 	}
 	for _, entry := range entries {
-		f := onDisk(filepath.Join(dir, entry.Name()))
+		f := s.file(filepath.Join(dir, entry.Name()))
 		switch name := f.name(); {
 		case strings.HasPrefix(name, "."):
 		case entry.IsDir():

@@ -45,6 +45,9 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, f.failure(err)
 }
 
+// Sync waits until what was written is on the disk.
+func (f *File) Sync() error { return f.failure(f.file.Sync()) }
+
 // Close gives the file its name if keep is set, and removes the scratch space in any case.
 func (f *File) Close(keep bool) error {
 	err := f.file.Close()
