@@ -39,7 +39,12 @@ func (f *jobFlags) register(cmd *cobra.Command, setHelp, outHelp string) {
 	flags.StringVar(&o.To, "to", "", "write to the database at `DSN`: sqlite:FILE, or discard")
 	flags.StringVar(&o.Out, "out", "", outHelp)
 	f.format.register(flags)
+	f.registerFile(cmd)
+}
 
+// registerFile adds the flags that describe a flat file.
+func (f *jobFlags) registerFile(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.job.Workload
 	flags.StringVar(&o.File.Delimiter, "delimiter", "", "flat file: the `TEXT` between columns, or tab")
 	flags.StringVar(&o.File.Qualifier, "qualifier", "", "flat file: the `CHAR` that quotes a field, or none")
 	flags.BoolVar(&f.header, "header", false, "flat file: the first row names the columns (--header=false: it does not)")

@@ -1,7 +1,7 @@
 // Ssistune finds out why an SSIS load is slow, says what to change, and proves it by measurement.
 //
 // Run "ssistune help" for its commands. The exit status is 0 when the job is done, 1 when it failed or
-// was interrupted, and 2 for wrong usage.
+// was interrupted, 2 for wrong usage, and 3 when a finding trips --fail-on.
 package main
 
 import (
@@ -23,6 +23,7 @@ import (
 const (
 	exitFailed = 1
 	exitUsage  = 2
+	exitGate   = 3
 )
 
 func main() {
@@ -48,7 +49,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return err
 		},
 	}
-	root.AddCommand(tuneCommand(), sweepCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand())
+	root.AddCommand(tuneCommand(), sweepCommand(), analyzeCommand(), explainCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand(), rulesCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -59,6 +60,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "ssistune: interrupted")
 		return exitFailed
+	case errors.Is(err, errGate):
+		fmt.Fprintln(stderr, "ssistune:", err)
+		return exitGate
 	case !started || usage.Is(err):
 		fmt.Fprintf(stderr, "ssistune: %s\nSee '%s --help'.\n", units.Printable(err.Error()), cmd.CommandPath())
 		return exitUsage

@@ -13,7 +13,7 @@ import (
 // taskKinds holds the designer's names for the tasks that come with SSIS.
 var taskKinds = map[string]string{
 	"ActiveXScriptTask": "ActiveX Script", "ASExecuteDDLTask": "Analysis Services Execute DDL", "DTSProcessingTask": "Analysis Services Processing",
-	"CDCControlTask": "CDC Control", "DataProfilingTask": "Data Profiling", "DMQueryTask": "Data Mining Query", "FtpTask": "FTP",
+	"CdcControlTask": "CDC Control", "DataProfilingTask": "Data Profiling", "DMQueryTask": "Data Mining Query", "FtpTask": "FTP",
 	"MessageQueueTask": "Message Queue", "SendMailTask": "Send Mail", "WebServiceTask": "Web Service", "XMLTask": "XML",
 	"WmiDataReaderTask": "WMI Data Reader", "WmiEventWatcherTask": "WMI Event Watcher",
 }

@@ -1,10 +1,9 @@
 package explain
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ssistune/ssistune/advisor/internal/runner"
 	"github.com/ssistune/ssistune/advisor/result"
@@ -29,18 +28,19 @@ var (
 
 func (e *Explanation) dataFlow(scope *model.Scope, volume plan.Volume) result.DataFlow {
 	task := scope.Task
-	effective := *task.DataFlow
 	var known knowledge
-	effective.Settings, known = e.settings(scope)
-	planned, err := plan.New(&effective)
+	effective := *task
+	effective.DataFlow = new(*task.DataFlow)
+	effective.DataFlow.Settings, known = e.settings(scope)
+	planned, err := plan.OfTask(scope.Package, &effective)
 	if err != nil {
 		return e.unplanned(scope, err)
 	}
 
 	flow := runner.DescribeFlow(task.Name, planned)
-	flow.RefID, flow.Dropped, flow.Threads = string(task.RefID), dropped(&effective, planned), threads(planned)
+	flow.RefID, flow.Dropped, flow.Threads = string(task.RefID), dropped(task.DataFlow, planned), threads(planned)
 	if known.threads {
-		flow.Threads.EngineThreads = effective.EngineThreads
+		flow.Threads.EngineThreads = planned.Settings.EngineThreads
 	}
 	for i, node := range planned.Nodes {
 		flow.Components[i] = component(node.Component)
@@ -69,14 +69,14 @@ func component(c *model.Component) result.Component {
 
 // unplanned describes what the file shows of a flow without a plan: its components and its paths.
 func (e *Explanation) unplanned(scope *model.Scope, err error) result.DataFlow {
-	task, line := scope.Task, scope.Task.Line
-	if located, ok := errors.AsType[*model.FileError](err); ok {
-		line, err = cmp.Or(located.Line, line), located.Err
+	task := scope.Task
+	if fault, ok := errors.AsType[*model.FileError](err); ok {
+		// A flow that is turned off, or still being drawn, is not a fault of the file.
+		if err = fault.Err; !scope.Disabled() && !errors.Is(err, plan.ErrUnattached) {
+			e.Faults = append(e.Faults, fault)
+		}
 	}
-	if !scope.Disabled() {
-		e.Faults = append(e.Faults, &model.FileError{Location: scope.Package.Location, Line: line, Err: fmt.Errorf("data flow %q: %w", task.Name, err)})
-	}
-	flow := result.DataFlow{RefID: string(task.RefID), Name: task.Name, Unplanned: err.Error()}
+	flow := result.DataFlow{RefID: string(task.RefID), Name: task.Name, Unplanned: strings.TrimPrefix(err.Error(), task.Name+": ")}
 	starts, ends := map[model.RefID]result.Path{}, map[model.RefID]string{}
 	for i := range task.DataFlow.Components {
 		c := &task.DataFlow.Components[i]
