@@ -48,7 +48,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return err
 		},
 	}
-	root.AddCommand(tuneCommand(), sweepCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand())
+	root.AddCommand(tuneCommand(), sweepCommand(), profileCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -31,30 +31,42 @@ func (f *jobFlags) measure(cmd *cobra.Command, args []string, run func(context.C
 	if err != nil {
 		return err
 	}
-	if job.Workload.Out == "" {
-		if job.Workload.Out, err = newDatedFolder(cmd.Name()); err != nil {
+	return record(cmd, job.Workload.Out, f.format.Format, func(console *console, out folder) (*result.Result, error) {
+		job.Workload.Out = string(out)
+		job.Observer = advisor.Observer{
+			Layout: console.showLayout, Estimate: console.showEstimate, Progress: console.showProgress,
+			Record: func(r *result.Result) error { return out.save(r, resultName, reports.JSON) },
+		}
+		return run(cmd.Context(), job)
+	})
+}
+
+// folder is where a job's result and report go.
+type folder string
+
+func (f folder) save(r *result.Result, name string, format reports.Format) error {
+	return scratch.WriteFile(filepath.Join(string(f), name), func(w io.Writer) error { return reports.Write(w, r, format) })
+}
+
+// record runs a job, and saves and prints its result however it ends. With no path, it makes a dated folder.
+func record(cmd *cobra.Command, path string, format reports.Format, run func(*console, folder) (*result.Result, error)) (err error) {
+	if path == "" {
+		if path, err = newDatedFolder(cmd.Name()); err != nil {
 			return err
 		}
 		// These remove only folders that are still empty, after a job that could not start.
 		defer os.Remove(resultsFolder)
-		defer os.Remove(job.Workload.Out)
+		defer os.Remove(path)
 	}
-	save := func(r *result.Result, name string, format reports.Format) error {
-		return scratch.WriteFile(filepath.Join(job.Workload.Out, name), func(w io.Writer) error { return reports.Write(w, r, format) })
-	}
-	console := newConsole(cmd.ErrOrStderr())
-	job.Observer = advisor.Observer{
-		Layout: console.showLayout, Estimate: console.showEstimate, Progress: console.showProgress,
-		Record: func(r *result.Result) error { return save(r, resultName, reports.JSON) },
-	}
-	r, err := run(cmd.Context(), job)
+	console, out := newConsole(cmd.ErrOrStderr()), folder(path)
+	r, err := run(console, out)
 	if console.clear(); r == nil {
 		return err
 	}
-	unsaved := cmp.Or(save(r, resultName, reports.JSON), save(r, reportName, reports.HTML))
-	unprinted := reports.Write(cmd.OutOrStdout(), r, f.format.Format)
+	unsaved := cmp.Or(out.save(r, resultName, reports.JSON), out.save(r, reportName, reports.HTML))
+	unprinted := reports.Write(cmd.OutOrStdout(), r, format)
 	if unsaved == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(job.Workload.Out, reportName))
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(path, reportName))
 	}
 	return cmp.Or(err, unsaved, unprinted)
 }
