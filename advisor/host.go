@@ -1,32 +1,26 @@
 package advisor
 
 import (
-	"cmp"
-	"errors"
-	"runtime"
-	"strings"
-	"sync"
+	"context"
+	"os"
 
-	"github.com/shirou/gopsutil/v3/cpu"
-	"github.com/shirou/gopsutil/v3/mem"
-
-	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/advisor/internal/hostrule"
+	"github.com/ssistune/ssistune/advisor/internal/runner"
+	"github.com/ssistune/ssistune/probes"
 )
 
-// processors is asked once, because Windows is slow to answer.
-var processors = sync.OnceValues(cpu.Info)
-
-func describeHost() *result.Host {
-	host := &result.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: result.CPU{LogicalCores: runtime.NumCPU()}, Unknown: map[string]string{}}
-	if info, err := processors(); len(info) > 0 && info[0].ModelName != "" {
-		host.CPU.Model = strings.TrimSpace(info[0].ModelName)
-	} else {
-		host.Unknown["cpu.model"] = cmp.Or(err, errors.New("the system does not say")).Error()
+// profileHost takes a quick profile, with the disk that the runs will write to.
+func (w *work) profileHost(ctx context.Context) error {
+	options := probes.Options{Quick: true}
+	if folder := runner.DestinationFolder(w.pkg); folder != "" {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+		options.Paths = []string{folder}
 	}
-	if memory, err := mem.VirtualMemory(); err == nil {
-		host.Memory = &result.Memory{TotalBytes: int64(memory.Total)}
-	} else {
-		host.Unknown["memory"] = err.Error()
-	}
-	return host
+	w.announce(Progress{Activity: "profiling the host"})
+	// A disk that cannot be tested is among the host's unknowns, and the runs may still succeed on it.
+	host, _ := probes.Profile(ctx, options)
+	w.result.Host, w.result.Findings = host, hostrule.Check(host)
+	return ctx.Err()
 }

@@ -22,6 +22,9 @@ func (w *work) measure(ctx context.Context, factors []search.Factor, run func(co
 	if to := w.Workload.To; to != "" && to != workloads.Discard {
 		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
 	}
+	if err := w.profileHost(ctx); err != nil {
+		return w.finish(err)
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	timeline := watch.StartTimeline(w.result.Started)

@@ -17,6 +17,7 @@ import (
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/units"
 	"github.com/ssistune/ssistune/internal/version"
+	"github.com/ssistune/ssistune/probes"
 	"github.com/ssistune/ssistune/workloads"
 )
 
@@ -39,7 +40,7 @@ func begin(job Job, command string) (*work, error) {
 	}
 	return &work{Job: job, settings: settings, result: result.Result{
 		SchemaVersion: result.SchemaVersion, Command: command, Target: job.Target, Reproduce: slices.Clone(job.CommandLine),
-		Version: version.String(), Started: time.Now(), Status: result.Running, Host: describeHost(),
+		Version: version.String(), Started: time.Now(), Status: result.Running, Host: probes.Describe(),
 	}}, err
 }
 

@@ -79,3 +79,6 @@ func Listen(ctx context.Context, address string, ready func(net.Addr)) (net.Addr
 	}
 	return peer.Serve(ctx, listener, 10*time.Minute)
 }
+
+// Describe returns what the system says of this host, without any test.
+func Describe() *result.Host { return system.Describe() }
