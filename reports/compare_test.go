@@ -64,11 +64,15 @@ func TestComparisonOfLoads(t *testing.T) {
 			func(l, p *result.Result) {
 				l.Baseline.Seconds, p.Baseline.Samples[0].Disturbed = 1.7*l.Baseline.Seconds, true
 			},
-			[]string{"disturbed 1 run of the baseline on ETL-PROD-02"}, []string{"The load takes"},
+			[]string{"disturbed the baseline on ETL-PROD-02"}, []string{"The load takes"},
 		},
 		"slower on the better machine": {
 			func(l, _ *result.Result) { l.Baseline.Seconds *= 12 },
 			[]string{"4x as long for each row on DEV-LAPTOP", "Nothing that both measured of the hosts explains it"}, []string{"could explain"},
+		},
+		"a tune beside a profile": {
+			func(l, _ *result.Result) { *l = *load(t, "laptop") },
+			[]string{"Flushes take 14x as long on ETL-PROD-02", "do not check all the same things"}, []string{"rows/s", "Each setting"},
 		},
 		"a failed run has no rate": {
 			func(_, p *result.Result) { p.Command, p.Status, p.Run.Status = "run", result.Failed, result.Failed },

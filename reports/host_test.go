@@ -76,6 +76,14 @@ func TestTuneGivesEachWarningOneLine(t *testing.T) {
 	}
 }
 
+func TestTuneDoesNotRepeatItsSaturation(t *testing.T) {
+	r := load(t, "tune")
+	r.Bottlenecks[1].Saturation = r.Bottlenecks[0].Saturation
+	if got := render(t, r, reports.Text); !strings.Contains(got, "(Read LINEITEM). Disk is still saturated.") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestAbsentReadingsAreGaps(t *testing.T) {
 	r := &result.Result{Command: "tune", Timeline: []result.Moment{
 		{Seconds: 1, Usage: result.Usage{DiskBusy: new(0.5)}}, {Seconds: 2}, {Seconds: 3, Usage: result.Usage{DiskBusy: new(0.0)}},

@@ -28,16 +28,21 @@ func (s *screen) table(t view.Table) {
 	s.grid(t.Columns, widths, append([][]string{headings, rules}, t.Rows...))
 }
 
-// indented writes t to the right of the margin, without a rule.
+// indented writes t without a rule, and to the right of the margin if the screen has room for that.
 func (s *screen) indented(t view.Table) {
+	const roomy = 90
 	if len(t.Rows) == 0 {
 		return
 	}
-	var rows [][]string
+	columns, rows := slices.Concat([]view.Column{{}}, t.Columns), [][]string{}
 	for _, row := range slices.Concat([][]string{t.Headings()}, t.Rows) {
 		rows = append(rows, slices.Concat([]string{""}, row))
 	}
-	s.labelled(slices.Concat([]view.Column{{}}, t.Columns), rows)
+	least := make([]int, len(columns))
+	if least[0] = 1; s.width >= roomy {
+		least[0] = marginWidth - len(gutter)
+	}
+	s.grid(columns, s.fit(columns, rows, least), rows)
 }
 
 // labelled writes rows whose first cell is a label for the margin.

@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -62,7 +63,7 @@ func bottlenecks(all []view.Bottleneck) []string {
 		if i > 0 || b.Summary == "" {
 			b.Summary = b.When + ": " + b.Where + "."
 		}
-		lines[i] = b.Summary + " " + b.Saturation
+		lines[i] = b.Summary + " " + cmp.Or(b.Still, b.Saturation)
 	}
 	return lines
 }

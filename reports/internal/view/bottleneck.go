@@ -13,6 +13,8 @@ type Bottleneck struct {
 	Summary     string
 	// Saturation says which of the host's resources the run used up, if any.
 	Saturation string
+	// Still says that in a few words, if it is the same resource as in the bottleneck before.
+	Still string
 	// Timings times ever longer parts of the flow, and marks the one that adds the limiting stage.
 	Timings []Timing
 }
@@ -22,7 +24,7 @@ func (j job) bottlenecks() []Bottleneck {
 	for _, b := range j.Bottlenecks {
 		longest = max(longest, b.SourceSeconds, b.PipelineSeconds, b.WholeSeconds)
 	}
-	return each(j.Bottlenecks, func(b result.Bottleneck) Bottleneck {
+	all := each(j.Bottlenecks, func(b result.Bottleneck) Bottleneck {
 		return Bottleneck{
 			When:       cmp.Or(phrase("With %s", b.After.String()), "As it stands"),
 			Where:      limitingStage(b),
@@ -35,6 +37,12 @@ func (j job) bottlenecks() []Bottleneck {
 			),
 		}
 	})
+	for i := 1; i < len(all); i++ {
+		if before, now := j.Bottlenecks[i-1].Saturation, j.Bottlenecks[i].Saturation; before != nil && now != nil && before.Resource == now.Resource {
+			all[i].Still = cmp.Or(phrase("%s is still saturated.", resourceName(now.Resource)), "Still no resource is saturated.")
+		}
+	}
+	return all
 }
 
 func limitingStage(b result.Bottleneck) string {

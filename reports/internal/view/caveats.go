@@ -16,15 +16,12 @@ func (two twoJobs) caveats() []string {
 			why := join(" ", sentence(cmp.Or(whyUnfinished[j.Status], "a part of it failed")), sentence(join("; ", j.errors()...)))
 			all = append(all, "The "+j.name()+" on "+two.names[i]+" is incomplete: "+why)
 		}
-		if n := CountDisturbed(orZero(j.Baseline).Samples); n > 0 {
-			all = append(all, "Other work disturbed "+plural(n, "run")+" of the baseline on "+two.names[i]+", so its rate may be too low.")
-		}
 	}
 	a, b := two.jobs[0], two.jobs[1]
-	if !a.isProfile() && !b.isProfile() {
+	if two.areLoads() {
 		all = append(all, two.loadCaveats()...)
 	}
-	if a.Command != b.Command {
+	if a.isProfile() != b.isProfile() || a.isRun() != b.isRun() {
 		all = append(all, "A "+a.name()+" and a "+b.name()+" do not check all the same things, so a finding that one lacks may still hold there.")
 	}
 	if a.Version != b.Version {
@@ -43,6 +40,11 @@ func (two twoJobs) loadCaveats() []string {
 	}
 	if rates := both(two.jobs, two.rate); rates[0].Text != "" && rates[1].Text != "" && two.haveSameTarget() && !two.haveSameData() {
 		all = append(all, "The data differ, so rows a second are compared and not seconds. Fixed costs weigh more on less data: repeat both at one size to be sure.")
+	}
+	for i, j := range two.jobs {
+		if j.baselineIsDisturbed() {
+			all = append(all, "Other work disturbed the baseline on "+two.names[i]+", so its rate may be too low.")
+		}
 	}
 	if options := both(two.jobs, job.options); options[0] != options[1] {
 		options = both(options, func(o string) string { return cmp.Or(o, "none") })

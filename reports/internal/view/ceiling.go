@@ -32,8 +32,6 @@ func ceilingsOf(h result.Host) []ceiling {
 
 func (c ceiling) name() string { return join(" ", resourceName(c.Resource), c.Object) }
 
-func (c ceiling) kind() string { return join(": ", resourceName(c.Resource), c.Basis) }
-
 func (c ceiling) rate() Reading { return measured("", c.BytesPerSecond, inBytesPerSecond) }
 
 func (c ceiling) rows() string { return when(c.RowsPerSecond > 0, rounded(float64(c.RowsPerSecond))) }
@@ -89,12 +87,12 @@ func ceilingReadings(h result.Host) Part {
 	if len(all) > 0 {
 		lowest := all[0].rate().by(speed("A load at the lowest ceiling takes", burstyMargin)).noting(all[0].name())
 		// If another resource is lowest on the other side, this one may not even have been measured there.
-		lowest.Label, lowest.gist = "Lowest", all[0].kind()
+		lowest.Label, lowest.gist = "Lowest", string(all[0].Resource)
 		readings = append(readings, lowest)
 	}
 	for _, c := range all {
 		r := c.rate().noting(c.Object).by(speed("", burstyMargin))
-		switch r.Label = c.kind(); c.Resource {
+		switch r.Label = join(": ", resourceName(c.Resource), c.Basis); c.Resource {
 		case result.CPUResource, result.MemoryResource:
 			r.gauge.margin = steadyMargin
 		case result.NetworkResource:

@@ -26,3 +26,9 @@ func (j job) disturbedRuns() string {
 func (j job) disturbance() string {
 	return phrase("Other work took processor time during %s, which may have slowed them.", j.disturbedRuns())
 }
+
+// baselineIsDisturbed reports whether enough of its runs were disturbed to move their median.
+func (j job) baselineIsDisturbed() bool {
+	samples := orZero(j.Baseline).Samples
+	return len(samples) > 0 && 4*CountDisturbed(samples) >= len(samples)
+}

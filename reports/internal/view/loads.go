@@ -11,8 +11,16 @@ import (
 
 const rateLabel = "Rate as it stands"
 
+func (two twoJobs) areLoads() bool { return !two.jobs[0].isProfile() && !two.jobs[1].isProfile() }
+
 func (two twoJobs) loadSections() []Section {
-	sections := []Section{two.section(both(two.jobs, two.load)), two.section(both(two.jobs, job.knobs))}
+	if !two.areLoads() {
+		return nil
+	}
+	sections := []Section{two.section(both(two.jobs, two.load))}
+	if knobs := both(two.jobs, job.knobs); knobs[0].Readings != nil && knobs[1].Readings != nil {
+		sections = append(sections, two.section(knobs))
+	}
 	for i := range sections {
 		sections[i].IsAboutLoad = true
 	}
@@ -20,9 +28,6 @@ func (two twoJobs) loadSections() []Section {
 }
 
 func (two twoJobs) load(j job) Part {
-	if j.isProfile() {
-		return Part{}
-	}
 	var stage, saturated Reading
 	if len(j.Bottlenecks) > 0 {
 		b := j.Bottlenecks[0]
@@ -36,8 +41,8 @@ func (two twoJobs) load(j job) Part {
 		two.rate(j),
 		measured("Rows read", orZero(j.Run).RowsRead, inCount),
 		stage, saturated,
-		stated("Disturbed", j.disturbedRuns()),
 		stated("Recommended", j.recommended()),
+		stated("Disturbed", j.disturbedRuns()),
 	)
 }
 
@@ -52,7 +57,7 @@ func (two twoJobs) rate(j job) Reading {
 	if took == 0 || run.Status != result.Succeeded {
 		return Reading{}
 	}
-	if CountDisturbed(baseline.Samples) > 0 {
+	if j.baselineIsDisturbed() {
 		margin = max(margin, burstyMargin)
 	}
 	return measured(rateLabel, float64(run.RowsRead)/took, inRowsPerSecond).by(speed("", margin)).

@@ -37,7 +37,7 @@ func (two twoJobs) pair(readings [2]Reading) Pair {
 	case doubt != "":
 		p.Remark = "not compared: " + doubt
 	case a.gauge.margin > 0 && a.gist != b.gist:
-		p.Remark = "not compared: different limits"
+		p.Remark = "not compared: different resources"
 	case a.gauge.margin > 0 && b.gauge.margin > 0:
 		p.worse, p.by = a.gauge.weigh(a.Figure, b.Figure)
 		if p.Differs = p.by >= max(a.gauge.margin, b.gauge.margin); p.Differs {
