@@ -72,7 +72,7 @@ func TestComparisonOfLoads(t *testing.T) {
 		},
 		"a tune beside a profile": {
 			func(l, _ *result.Result) { *l = *load(t, "laptop") },
-			[]string{"Flushes take 14x as long on ETL-PROD-02", "do not check all the same things"}, []string{"rows/s", "Each setting"},
+			[]string{"Flushes take 14x as long on ETL-PROD-02", "do not check all the same things", "only briefly", "busy on ETL-PROD-02"}, []string{"rows/s", "Each setting", "busy on DEV-LAPTOP"},
 		},
 		"a failed run has no rate": {
 			func(_, p *result.Result) { p.Command, p.Status, p.Run.Status = "run", result.Failed, result.Failed },

@@ -71,7 +71,12 @@ func TestTuneGivesEachWarningOneLine(t *testing.T) {
 	r := load(t, "tune")
 	before := render(t, r, reports.Text)
 	r.Findings[0].Message = strings.Repeat("slow ", 100)
-	if after := render(t, r, reports.Text); strings.Count(after, "\n") != strings.Count(before, "\n") || strings.Contains(after, "spools") {
+	r.Findings[1].Message = "It is slow. " + r.Findings[0].Message
+	after := render(t, r, reports.Text)
+	if !strings.Contains(after, " It is slow.\n") {
+		t.Errorf("a warning is not cut after its first sentence:\n%s", after)
+	}
+	if strings.Count(after, "\n") != strings.Count(before, "\n") || strings.Contains(after, "spools") {
 		t.Errorf("a long warning or a note takes room:\n%s", after)
 	}
 }

@@ -20,7 +20,12 @@ func (s *screen) findings(all view.Findings) {
 // briefFindings gives each finding one line.
 func (s *screen) briefFindings(label string, all view.Findings) {
 	for _, f := range all {
-		s.item(label, cells.Fit(f.Brief(), float64(s.width-marginWidth), 1)...)
+		line := strings.Join(cells.Fit(f.Brief(), float64(s.width-marginWidth), 1), "")
+		// A finding opens with what was found, and that reads better than half of the next sentence.
+		if end := strings.LastIndex(line, ". "); end >= 0 && line != f.Brief() {
+			line = line[:end+1]
+		}
+		s.item(label, line)
 		label = ""
 	}
 }

@@ -9,12 +9,23 @@ import (
 
 func (j job) isIncomplete() bool { return j.Status != result.Succeeded || len(j.Errors) > 0 }
 
+// wasBusy reports whether other programs held a quarter of the processors, enough to get in a probe's way.
+func (j job) wasBusy() bool {
+	cpu := j.host().CPU
+	return 4*orZero(cpu.OtherCores) >= float64(max(cpu.LogicalCores, 1))
+}
+
+func (j job) hasQuickProfile() bool { return !j.isProfile() && j.host().CPU.OneCore > 0 }
+
 func (two twoJobs) caveats() []string {
 	var all []string
 	for i, j := range two.jobs {
 		if j.isIncomplete() {
 			why := join(" ", sentence(cmp.Or(whyUnfinished[j.Status], "a part of it failed")), sentence(join("; ", j.errors()...)))
 			all = append(all, "The "+j.name()+" on "+two.names[i]+" is incomplete: "+why)
+		}
+		if j.wasBusy() {
+			all = append(all, "Other programs were busy on "+two.names[i]+" while it was measured, which lowers its speeds, the disks' too.")
 		}
 	}
 	a, b := two.jobs[0], two.jobs[1]
@@ -23,6 +34,9 @@ func (two twoJobs) caveats() []string {
 	}
 	if a.isProfile() != b.isProfile() || a.isRun() != b.isRun() {
 		all = append(all, "A "+a.name()+" and a "+b.name()+" do not check all the same things, so a finding that one lacks may still hold there.")
+	}
+	if a.hasQuickProfile() || b.hasQuickProfile() {
+		all = append(all, "A tune or sweep measures its host only briefly: confirm a difference between the hosts with a profile of each.")
 	}
 	if a.Version != b.Version {
 		all = append(all, "They come from different versions of ssistune, which may itself differ in speed.")
