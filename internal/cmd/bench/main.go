@@ -1,10 +1,12 @@
 //go:build linux
 
 // Bench times ssistune's TPC-H workloads in turn with DuckDB's CLI doing the same typed work on the same
-// files and cores. It fails if their rows differ, or if a target is missed. Run it with "make bench".
+// files and cores, and sets a profile of the host beside fio and iperf3. It fails if the rows differ, or if
+// a target is missed. Run it with "make bench".
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/ssistune/ssistune/internal/scratch"
@@ -27,6 +30,7 @@ const (
 
 type bench struct {
 	ssistune, duckdb string
+	only             string
 	scale            float64
 	rounds           int
 	targets          bool
@@ -40,7 +44,8 @@ func main() {
 	flag.StringVar(&b.ssistune, "ssistune", "ssistune", "the binary to measure")
 	flag.StringVar(&b.duckdb, "duckdb", "duckdb", "DuckDB's CLI")
 	flag.Float64Var(&b.scale, "scale", 1, "the TPC-H scale factor")
-	flag.IntVar(&b.rounds, "rounds", 3, "runs of each program on each workload")
+	flag.StringVar(&b.only, "only", "", "measure only the engine, or only the host")
+	flag.IntVar(&b.rounds, "rounds", 0, "runs of each program on each job (default 3 for the engine, 5 for the host)")
 	flag.BoolVar(&b.targets, "targets", true, "fail if a target for speed or memory is missed")
 	flag.Parse()
 	log.SetFlags(0)
@@ -50,10 +55,25 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
+	if !slices.Contains([]string{"", "engine", "host"}, b.only) || b.rounds < 0 {
+		return errors.New("-only takes engine or host, and -rounds cannot be negative")
+	}
 	if b.dir, err = scratch.New(""); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.dir.Remove()) }()
+	// The host goes first, before the engine's gigabytes have stirred up the disk.
+	if b.only != "engine" {
+		err = b.compareHost(cmp.Or(b.rounds, 5))
+	}
+	if b.only != "host" && err == nil {
+		b.rounds = cmp.Or(b.rounds, 3)
+		err = b.compareEngine()
+	}
+	return errors.Join(err, b.missed)
+}
+
+func (b *bench) compareEngine() error {
 	if err := b.generate(); err != nil {
 		return err
 	}
@@ -70,7 +90,7 @@ func (b *bench) run() (err error) {
 		b.require(ratio >= leastRatio, "%s is not %v times as fast as DuckDB", w.name, leastRatio)
 		b.require(!w.streams || ours.peakBytes < mostStreamingBytes, "%s takes more than %s", w.name, units.Bytes(mostStreamingBytes))
 	}
-	return errors.Join(table.Flush(), b.missed)
+	return table.Flush()
 }
 
 func (b *bench) require(met bool, format string, args ...any) {

@@ -40,7 +40,8 @@ func summarize(runs []cost) (summary cost) {
 	for _, run := range runs {
 		seconds, summary.peakBytes = append(seconds, run.seconds), max(summary.peakBytes, run.peakBytes)
 	}
-	slices.Sort(seconds)
-	summary.seconds = seconds[len(seconds)/2]
+	summary.seconds = median(seconds)
 	return summary
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
