@@ -1,6 +1,7 @@
 GO ?= go
+WINE ?= wine
 
-.PHONY: build test race lint bench clean
+.PHONY: build test race lint wine bench clean
 
 build:
 	$(GO) build -o bin/ ./cmd/ssistune
@@ -10,14 +11,22 @@ test:
 
 # The race detector needs a C compiler, which nothing else here does.
 race:
-	$(GO) test -race -short ./engine/... ./internal/flatfile/... ./internal/database/... ./workloads/...
+	$(GO) test -race -short ./engine/... ./internal/flatfile/... ./internal/database/... ./workloads/... ./probes/... ./internal/monitor/...
 
 lint:
 	$(GO) vet ./...
 	GOOS=windows $(GO) vet ./...
+	GOOS=darwin $(GO) vet ./...
 	golangci-lint run ./...
 
-# Needs Linux, DuckDB's CLI on the PATH, and 3 GB in the folder for temporary files.
+# Shows that the Windows build runs and survives missing readings. Wine's figures mean nothing.
+wine:
+	GOOS=windows $(GO) test -exec $(WINE) ./probes/... ./internal/monitor/...
+	GOOS=windows $(GO) build -o bin/ ./cmd/ssistune
+	$(WINE) bin/ssistune.exe profile --path bin --out bin/wine-profile
+	$(WINE) bin/ssistune.exe tune --scale 0.005 --budget 30s --out bin/wine-tune
+
+# Needs Linux; DuckDB's CLI, fio and iperf3 on the PATH; and 3 GB in the folder for temporary files.
 bench: build
 	$(GO) run ./internal/cmd/bench -ssistune bin/ssistune $(BENCHFLAGS)
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ssistune/ssistune/internal/scratch/scratchtest"
 	"github.com/ssistune/ssistune/internal/usage"
 )
 
@@ -34,7 +35,7 @@ func TestWholeProfile(t *testing.T) {
 		_, err := Listen(t.Context(), "127.0.0.1:0", func(address net.Addr) { bound <- address })
 		served <- err
 	}()
-	dir := t.TempDir()
+	dir := scratchtest.Dir(t)
 	var fractions []float64
 	host, err := profile(t.Context(), Options{
 		Paths: []string{dir, dir}, Peer: (<-bound).String(), Progress: func(_ string, fraction float64) { fractions = append(fractions, fraction) },
@@ -64,7 +65,7 @@ func TestWholeProfile(t *testing.T) {
 }
 
 func TestANamedPathFailsAndTheRestGoesOn(t *testing.T) {
-	good := t.TempDir()
+	good := scratchtest.Dir(t)
 	missing := filepath.Join(good, "missing")
 	host, err := profile(t.Context(), Options{Paths: []string{missing, good}, Quick: true}, pace{disk: moment, finish: time.Minute, giveUp: time.Minute})
 	if err == nil || !strings.Contains(err.Error(), missing+": there is no such folder") || host.Unknown["disk "+missing] == "" {
@@ -89,7 +90,7 @@ func TestAnAbsentPeerFails(t *testing.T) {
 }
 
 func TestAMissingTemporaryFolderIsOnlyUnknown(t *testing.T) {
-	missing := filepath.Join(t.TempDir(), "missing")
+	missing := filepath.Join(scratchtest.Dir(t), "missing")
 	t.Setenv("TMPDIR", missing)
 	t.Setenv("TMP", missing)
 	host, err := profile(t.Context(), Options{}, pace{disk: moment, finish: time.Minute, giveUp: time.Minute})
@@ -101,7 +102,7 @@ func TestAMissingTemporaryFolderIsOnlyUnknown(t *testing.T) {
 func TestInterruptionKeepsWhatWasMeasured(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	dir := t.TempDir()
+	dir := scratchtest.Dir(t)
 	host, err := profile(ctx, Options{Paths: []string{dir}, Progress: func(activity string, _ float64) {
 		if strings.Contains(activity, dir) {
 			time.AfterFunc(moment, stop)

@@ -56,7 +56,7 @@ func (d *Dir) Remove() (err error) {
 	entries, _ := os.ReadDir(d.path)
 	for _, entry := range entries {
 		if name := entry.Name(); name != lockName && name != markName {
-			err = errors.Join(err, os.RemoveAll(d.Path(name)))
+			err = errors.Join(err, removeTree(d.Path(name)))
 		}
 	}
 	if err != nil {
@@ -64,7 +64,7 @@ func (d *Dir) Remove() (err error) {
 	}
 	_ = os.Remove(d.Path(markName))
 	// Windows does not delete a file that is open.
-	return errors.Join(d.lock.Close(), os.RemoveAll(d.path))
+	return errors.Join(d.lock.Close(), removeTree(d.path))
 }
 
 // RemoveAbandoned deletes the scratch folders that killed jobs left in parent. It ignores its failures,

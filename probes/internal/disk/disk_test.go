@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/scratch/scratchtest"
 	"github.com/ssistune/ssistune/internal/units"
 )
 
@@ -24,7 +25,7 @@ func holdsOnly(t *testing.T, dir string, files int) {
 }
 
 func TestEveryPatternIsMeasured(t *testing.T) {
-	dir := t.TempDir()
+	dir := scratchtest.Dir(t)
 	if err := os.WriteFile(filepath.Join(dir, "test"), []byte("the user's"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +50,7 @@ func TestFreeSpaceIsRespected(t *testing.T) {
 	withFree := func(free int64) func(string) (volume, error) {
 		return func(string) (volume, error) { return volume{freeBytes: free}, nil }
 	}
-	dir := t.TempDir()
+	dir := scratchtest.Dir(t)
 	disk, err := measure(t.Context(), dir, brief, withFree(3*units.MB))
 	if err == nil || !strings.Contains(err.Error(), "too full: 3 MB is free") || disk.FileBytes != 0 {
 		t.Errorf("on a full disk: %+v, %v", disk, err)
@@ -62,7 +63,7 @@ func TestFreeSpaceIsRespected(t *testing.T) {
 
 func TestWhatIsWrittenCannotBeCompressedOrShared(t *testing.T) {
 	for _, cached := range []string{"", "as if unbuffered access had been refused"} {
-		f, err := create(filepath.Join(t.TempDir(), "test"))
+		f, err := create(filepath.Join(scratchtest.Dir(t), "test"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -93,7 +94,7 @@ func TestWhatIsWrittenCannotBeCompressedOrShared(t *testing.T) {
 }
 
 func TestAFileIsNoFolder(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "data.csv")
+	path := filepath.Join(scratchtest.Dir(t), "data.csv")
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
