@@ -49,7 +49,10 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return err
 		},
 	}
-	root.AddCommand(tuneCommand(), sweepCommand(), analyzeCommand(), explainCommand(), runCommand(), reportCommand(), generateCommand(), knobsCommand(), rulesCommand())
+	root.AddCommand(
+		tuneCommand(), sweepCommand(), profileCommand(), analyzeCommand(), explainCommand(),
+		runCommand(), reportCommand(), generateCommand(), knobsCommand(), rulesCommand(),
+	)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -9,6 +9,14 @@ import (
 
 func (j job) isIncomplete() bool { return j.Status != result.Succeeded || len(j.Errors) > 0 }
 
+// wasBusy reports whether other programs held a quarter of the processors, enough to get in a probe's way.
+func (j job) wasBusy() bool {
+	cpu := j.host().CPU
+	return 4*orZero(cpu.OtherCores) >= float64(max(cpu.LogicalCores, 1))
+}
+
+func (j job) hasQuickProfile() bool { return !j.isProfile() && j.host().CPU.OneCore > 0 }
+
 func (two twoJobs) caveats() []string {
 	var all []string
 	for i, j := range two.jobs {
@@ -16,16 +24,19 @@ func (two twoJobs) caveats() []string {
 			why := join(" ", sentence(cmp.Or(whyUnfinished[j.Status], "a part of it failed")), sentence(join("; ", j.errors()...)))
 			all = append(all, "The "+j.name()+" on "+two.names[i]+" is incomplete: "+why)
 		}
-		if n := CountDisturbed(orZero(j.Baseline).Samples); n > 0 {
-			all = append(all, "Other work disturbed "+plural(n, "run")+" of the baseline on "+two.names[i]+", so its rate may be too low.")
+		if j.wasBusy() {
+			all = append(all, "Other programs were busy on "+two.names[i]+" while it was measured, which lowers its speeds, the disks' too.")
 		}
 	}
 	a, b := two.jobs[0], two.jobs[1]
-	if !a.isProfile() && !b.isProfile() {
+	if two.areLoads() {
 		all = append(all, two.loadCaveats()...)
 	}
-	if a.Command != b.Command {
+	if a.isProfile() != b.isProfile() || a.isRun() != b.isRun() {
 		all = append(all, "A "+a.name()+" and a "+b.name()+" do not check all the same things, so a finding that one lacks may still hold there.")
+	}
+	if a.hasQuickProfile() || b.hasQuickProfile() {
+		all = append(all, "A tune or sweep measures its host only briefly: confirm a difference between the hosts with a profile of each.")
 	}
 	if a.Version != b.Version {
 		all = append(all, "They come from different versions of ssistune, which may itself differ in speed.")
@@ -43,6 +54,11 @@ func (two twoJobs) loadCaveats() []string {
 	}
 	if rates := both(two.jobs, two.rate); rates[0].Text != "" && rates[1].Text != "" && two.haveSameTarget() && !two.haveSameData() {
 		all = append(all, "The data differ, so rows a second are compared and not seconds. Fixed costs weigh more on less data: repeat both at one size to be sure.")
+	}
+	for i, j := range two.jobs {
+		if j.baselineIsDisturbed() {
+			all = append(all, "Other work disturbed the baseline on "+two.names[i]+", so its rate may be too low.")
+		}
 	}
 	if options := both(two.jobs, job.options); options[0] != options[1] {
 		options = both(options, func(o string) string { return cmp.Or(o, "none") })
