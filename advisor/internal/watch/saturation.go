@@ -64,7 +64,8 @@ func busyDisk(host *result.Host, u result.Usage) string {
 		most = host.Disks[0].SequentialWrite.BytesPerSecond
 	}
 	switch busy := orZero(u.DiskBusy); {
-	case most > 0 && float64(written) >= full*float64(most):
+	// The quick test of the disk may have met a slow moment, so it counts only where nothing better is known.
+	case u.DiskBusy == nil && most > 0 && float64(written) >= full*float64(most):
 		return fmt.Sprintf("The disk is saturated: the host wrote %s/s, and the disk was measured at %s/s.", units.Bytes(written), units.Bytes(most))
 	case busy >= full && moved < most/2:
 		return fmt.Sprintf("The disk is saturated by small operations: it was busy %.0f%% of the time for %s/s, and can write %s/s.", 100*busy, units.Bytes(moved), units.Bytes(most))

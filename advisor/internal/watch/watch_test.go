@@ -38,7 +38,7 @@ func TestSaturation(t *testing.T) {
 		{four, result.Usage{OwnCores: new(0.5), NetworkBytesPerSecond: megabytes(110)}, result.NetworkResource, "carried 110 MB/s"},
 		{four, result.Usage{OwnCores: new(0.2), NetworkBytesPerSecond: megabytes(20), PagingBytesPerSecond: megabytes(1)}, "", "waits for one operation at a time"},
 		{four, result.Usage{OwnCores: new(1.1), DiskBusy: new(0.3)}, "", "(1.1 of 4 cores busy, the disk 30% of the time): the design is serial, so more cores"},
-		{four, result.Usage{OwnCores: new(2.5)}, "", "a serial part of the design"},
+		{four, result.Usage{OwnCores: new(2.5), DiskWriteBytesPerSecond: megabytes(450), DiskBusy: new(0.4)}, "", "a serial part of the design"},
 	}
 	for _, test := range tests {
 		if got := Saturation(hostWith(test.cpu), test.usage); got.Resource != test.resource || !strings.Contains(got.Summary, test.says) {
