@@ -17,6 +17,13 @@ func Dependency(a, b Footprint) string {
 	return ledger.Dependency(b)
 }
 
+// Reads reports whether the footprint reads a variable that the other writes.
+func (f Footprint) Reads(other Footprint) bool {
+	return slices.ContainsFunc(f.Variables, func(v Variable) bool {
+		return !v.Writes && slices.Contains(other.Variables, Variable{v.Name, v.Declared, true})
+	})
+}
+
 // Ledger holds the footprints of many tasks, so that one more is checked against all of them at once.
 type Ledger struct {
 	tables    map[string][]Table

@@ -74,6 +74,13 @@ func OfComponent(scope *model.Scope, component *model.Component) Footprint {
 	return c.Footprint
 }
 
+// OfConnection returns the variables that decide where a connection leads.
+func OfConnection(scope *model.Scope, name string) Footprint {
+	c := collector{scope: scope, subject: name}
+	c.connection(name)
+	return c.Footprint
+}
+
 // Children returns the tasks directly inside a container or the package, disabled or not.
 func Children(scope *model.Scope) []*model.Scope {
 	tasks, _ := contents(scope)

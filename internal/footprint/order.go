@@ -19,7 +19,7 @@ type Link struct {
 
 // IsPlain reports whether the constraint only waits for success.
 func (l Link) IsPlain() bool {
-	return l.Constraint.Outcome == model.Success && l.Constraint.Expression == "" && !l.Constraint.Or
+	return l.Constraint.Outcome == model.Success && l.Constraint.Expression == ""
 }
 
 // OrderOf returns the order inside a container or the package.

@@ -18,6 +18,8 @@ type Script struct {
 	Select *Select
 	// ReadsUncommitted is set if the text turns to that isolation level.
 	ReadsUncommitted bool
+	// TraceFlags are the arguments of its DBCC TRACEON statements, where -1 means all sessions.
+	TraceFlags []int
 }
 
 // Use is one mention of a table.

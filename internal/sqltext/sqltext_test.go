@@ -102,6 +102,12 @@ func TestScanSeesTheIsolationLevel(t *testing.T) {
 	}
 }
 
+func TestScanSeesTraceFlags(t *testing.T) {
+	if got := Scan("-- dbcc traceon (1)\ndbcc traceon (610, -1) with no_infomsgs").TraceFlags; !cmp.Equal(got, []int{610, -1}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestNamesCompare(t *testing.T) {
 	for _, c := range []struct {
 		a, b      string

@@ -1,6 +1,9 @@
 package sqltext
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 const (
 	notUnderstood  = "has SQL that is not understood"
@@ -77,6 +80,8 @@ func (s *scanner) statement() {
 	case "DECLARE", "IF", "ELSE", "WHILE", "BEGIN", "END", "COMMIT", "ROLLBACK", "SAVE", "PRINT", "RETURN",
 		"RAISERROR", "THROW", "BREAK", "CONTINUE", "OPEN", "CLOSE", "FETCH", "DEALLOCATE":
 		s.clauses(&level{})
+	case "DBCC":
+		s.consoleCommand()
 	case "EXEC", "EXECUTE", "CALL", "{":
 		s.unknown(callsProcedure)
 		s.clauses(&level{})
@@ -147,6 +152,24 @@ func (s *scanner) change(verb string) {
 	default:
 		s.record(use)
 	}
+}
+
+func (s *scanner) consoleCommand() {
+	s.unknown("runs a DBCC command")
+	if s.accept("TRACEON") {
+		for s.accept("(", ",") {
+			sign := 1
+			if s.accept("-") {
+				sign = -1
+			}
+			if flag, err := strconv.Atoi(s.peek(0).text); err == nil {
+				s.TraceFlags = append(s.TraceFlags, sign*flag)
+				s.next++
+			}
+		}
+		s.accept(")")
+	}
+	s.clauses(&level{})
 }
 
 func (s *scanner) truncate() {

@@ -1,0 +1,37 @@
+package controlrule
+
+import (
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/footprint"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
+)
+
+var dataFlowPerFile = &rule.Rule{
+	ID:       "data-flow-per-file",
+	Title:    "A data flow is started for each file",
+	Severity: result.SeverityNote, Evidence: result.GuidanceEvidence, Stake: rule.Design,
+	Why: "Every start validates the flow, opens its connections and commits. With hundreds of small files, that is most of the time.",
+	Cure: "If the files are many and small, read them all in one flow with a Multiple Flat Files connection manager; FileNameColumnName gives each row its file. " +
+		"One bad file then fails them all.",
+	Check: func(pass *rule.Pass) {
+		for _, flow := range pass.Flows {
+			loop := loopOver(flow.Scope, model.EachFile)
+			// That connection manager does not look into subfolders.
+			if loop == nil || loop.Task.Container.Enumerator.Recurse {
+				continue
+			}
+			sets := footprint.OfTask(loop)
+			readsEachFile := slices.ContainsFunc(flow.Nodes, func(node *plan.Node) bool {
+				_, ok := node.Spec.(model.FlatFileSource)
+				return ok && varies(flow, node, sets)
+			})
+			if readsEachFile && fillsFixedTargets(flow, sets) {
+				pass.Report(findingOn(flow.Scope, "%s starts %s again for each file.", quoted(loop.Task.Name), quoted(flow.Task.Name)))
+			}
+		}
+	},
+}

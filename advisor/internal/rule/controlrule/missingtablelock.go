@@ -1,0 +1,49 @@
+package controlrule
+
+import (
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/dtsx"
+	"github.com/ssistune/ssistune/internal/footprint"
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/sqltext"
+)
+
+var missingTableLock = &rule.Rule{
+	ID:       "missing-table-lock",
+	Title:    "A bulk load takes no table lock",
+	Severity: result.SeverityWarning, Evidence: result.GuidanceEvidence, Stake: rule.Loading,
+	Why: "Without TABLOCK, a load into a heap is fully logged and locks row by row. With it, the load may be minimally logged, " +
+		"if the database's recovery model is SIMPLE or BULK_LOGGED.",
+	Cure:  `Tick "Table lock", unless others need the table during the load, a source reads it through a view, or it is a clustered columnstore.`,
+	Risks: []*rule.Risk{tableLockRisk},
+	Check: func(pass *rule.Pass) {
+		tables := usageOf(pass)
+		report := func(f rule.Finding, scope *model.Scope, target footprint.Table, large bool) {
+			if inTransaction(scope) || tables().sharedMeanwhile(scope, target) {
+				return
+			}
+			// A table that keeps its rows may well be in use, and the lock left out on purpose.
+			if !large && !tables().has(target, sqltext.Action.Empties) {
+				f.Severity = result.SeverityNote
+			}
+			pass.Report(f)
+		}
+		const message = "%s loads %s without a table lock."
+		for l := range bulkLoads(pass) {
+			if l.hintsKnown() && !l.Options.TableLock && !l.takesOnlyErrors() && l.hasTableToItself() {
+				f := l.finding(model.FastLoadOptions, message, quoted(l.node.Name), l.tableName())
+				f.Fix = l.fix("Take a table lock", tableLockRisk, l.edit(model.FastLoadOptions, dtsx.Text(withHint(l.hints(), "TABLOCK"))))
+				target, _ := l.target()
+				report(f, l.flow.Scope, target, l.looksLarge())
+			}
+		}
+		for _, scope := range pass.Scopes {
+			if insert := scope.Task.BulkInsert; insert != nil && !insert.Options.TableLock && !scope.Task.Overridden("TableLock") {
+				for _, target := range footprint.OfTask(scope).Tables {
+					report(findingOn(scope, message, quoted(scope.Task.Name), target.Table), scope, target, false)
+				}
+			}
+		}
+	},
+}

@@ -1,0 +1,104 @@
+package controlrule
+
+import (
+	"fmt"
+
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/dtsx"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+var rowByRowInsert = &rule.Rule{
+	ID:       "row-by-row-insert",
+	Title:    "A destination inserts one row at a time",
+	Severity: result.SeverityError, Evidence: result.GuidanceEvidence, Stake: rule.Design,
+	Why:   "Each row costs a statement, a round trip and a commit. A bulk load sends many rows in one.",
+	Cure:  `Choose "Table or view - fast load" in an OLE DB Destination, "Use Bulk Insert when possible" in an ADO NET one, and "Batch" in an ODBC one.`,
+	Test:  result.Changes{"FastLoad": result.Bool(true)},
+	Risks: []*rule.Risk{fastLoadRisk},
+	Check: func(pass *rule.Pass) {
+		for l := range loads(pass) {
+			if l.FastLoad || l.node.Overridden(modeProperty(l.Adapter)) || l.retriesFailedBatch() {
+				continue
+			}
+			f := l.finding(modeProperty(l.Adapter), "%s inserts into %s one row at a time.", quoted(l.node.Name), l.tableName())
+			adviseBulkLoad(l, &f)
+			if l.takesOnlyErrors() {
+				f.Severity = result.SeverityNote
+				f.Message += " It gets only rejected rows, so this matters only if there are many."
+			}
+			pass.Report(f)
+		}
+	},
+}
+
+func modeProperty(adapter model.Adapter) model.PropertyName {
+	switch adapter {
+	case model.ADONET:
+		return model.UseBulkInsertWhenPossible
+	case model.ODBC:
+		return "InsertMethod"
+	default:
+		return model.AccessMode
+	}
+}
+
+// retriesFailedBatch recognizes the way to find the bad rows of a fast load: its error output leads to a slow one.
+func (l *load) retriesFailedBatch() bool {
+	upstream, ok := l.input().From.Node.Spec.(model.DatabaseDestination)
+	return ok && upstream.FastLoad
+}
+
+func adviseBulkLoad(l *load, f *rule.Finding) {
+	rival, contested := l.findRival(l.overlaps)
+	switch {
+	case l.Adapter != model.ODBC && l.connection != nil && !l.connection.IsSQLServer():
+		f.Severity = result.SeverityWarning
+		f.Advice = "Its provider is not SQL Server's, and most others have no fast load. Use the database's own bulk loader, or an ODBC Destination in batch mode."
+	case l.redirectsErrors():
+		f.Severity = result.SeverityWarning
+		f.Advice = "It redirects bad rows, and a bulk load would reject their whole batch. Load in batches first, and lead that error output into this destination."
+	case l.Adapter == model.ODBC:
+		f.Advice = `Set its data access mode to "Table Name - Batch".`
+	case l.Adapter == model.ADONET:
+		// There is no fix, since no property brings these back.
+		f.Advice = `Use an OLE DB Destination with fast load. "Use Bulk Insert when possible" is as simple, but may skip constraints and triggers.`
+	case l.SQL != "" || l.Table.Name == "" && l.TableVariable == "":
+		f.Advice = `Name the table instead of a query, and choose "Table or view - fast load".`
+	default:
+		f.Advice = `Choose "Table or view - fast load", with "Keep nulls" on, and FIRE_TRIGGERS if the table has triggers.`
+		if !l.hasTableToItself() {
+			f.Advice += ` Untick "Table lock" and commit in batches, since the flow may use this table elsewhere.`
+		}
+		f.Fix = fastLoadFix(l)
+	}
+	if contested {
+		f.Advice = fmt.Sprintf("%s also %s this table, so a load that holds locks can hang the flow. %s", quoted(rival.node.Name), rival.Action, stageFirst)
+		// What the other component sees depends on each row being there at once.
+		f.Fix = nil
+	}
+}
+
+// sharedCommitRows makes a load commit at least once in each buffer, so that it holds no lock while it waits for rows.
+const sharedCommitRows = 10_000
+
+// fastLoadFix keeps all that it can of what single inserts do: constraints, triggers, NULLs, and no table lock.
+func fastLoadFix(l *load) *rule.Fix {
+	if l.connection == nil || !l.hintsKnown() || !l.commitSizeKnown() || l.node.Overridden("FastLoadKeepNulls") {
+		return nil
+	}
+	mode := dtsx.FastLoadMode
+	if l.TableVariable != "" {
+		mode = dtsx.FastLoadVariableMode
+	}
+	edits := []rule.Edit{
+		l.edit(model.AccessMode, dtsx.Int(mode)),
+		l.edit(model.FastLoadOptions, dtsx.Text("CHECK_CONSTRAINTS,FIRE_TRIGGERS")),
+		l.edit("FastLoadKeepNulls", dtsx.Bool(true)),
+	}
+	if l.commitsOnce() && !l.hasTableToItself() {
+		edits = append(edits, l.edit(model.FastLoadMaxInsertCommitSize, dtsx.Int(sharedCommitRows)))
+	}
+	return l.fix("Turn on fast load, keeping constraints, triggers and NULLs", fastLoadRisk, edits...)
+}
