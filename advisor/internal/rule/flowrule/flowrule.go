@@ -7,4 +7,12 @@ package flowrule
 import "github.com/ssistune/ssistune/advisor/internal/rule"
 
 // Rules lists them all.
-var Rules = []*rule.Rule{}
+var Rules = []*rule.Rule{
+	rowByRowCommand, scdWizard, uncachedLookup, partiallyCachedLookup, missesAsErrors, rejoinedLookup,
+	blockingSort, undeclaredOrder, sortedTwice, discardedSort, unkeptOrder, blockingAggregate, blockingTransformation,
+	fuzzyMatching, fuzzyIndexRebuilt, joinInFlow, filterInFlow, lateFilter, castInFlow,
+	wholeTableSource, wholeTableLookup, unusedColumns, oversizedStrings, blobColumns, remoteTempPath,
+	untypedFlatFile, needlessConversion, fastParseOff, illegalFastParse,
+	smallBuffers, tinyRowLimit, idleBufferSetting, hugeBuffers, unsupportedBuffers,
+	tooFewThreads, tooManySources, optimizedModeOff, deadComponent, derivedColumnChain, heavyDerivedColumn,
+}

@@ -1,0 +1,53 @@
+package flowrule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+var blobColumns = &rule.Rule{
+	ID: "blob-columns", Title: "BLOB columns in the flow",
+	Severity: result.SeverityNote, Stake: rule.Volume, Evidence: result.GuidanceEvidence,
+	Why: "BLOBs are handled one value at a time, take half of each buffer, and pass through temporary files when they do not fit. " +
+		"Those files go to TEMP, usually on the system drive, unless BLOBTempStoragePath says otherwise.",
+	Cure: "Give text that is never long a bounded type. For real BLOBs, set BLOBTempStoragePath to a fast local disk, and try a lower DefaultBufferMaxRows.",
+	Check: func(p *rule.Pass) {
+		for s := range steps(p) {
+			if !declares(s.Node) {
+				continue
+			}
+			blobs := columnsWhere(s.main(), func(c *model.Column) bool {
+				return c.Type.Kind.IsBLOB() && s.flow.Used[c.Lineage] && !isMadeFromBLOB(s, c)
+			})
+			if advice := blobAdvice(s.flow, blobs); advice != "" {
+				found := s.finding(fmt.Sprintf("puts %s in the flow: %s.", count(len(blobs), "BLOB column"), columnNames(blobs)))
+				found.Advice = advice
+				p.Report(found)
+			}
+		}
+	},
+}
+
+func isMadeFromBLOB(s step, c *model.Column) bool {
+	return replaces(s, c) || len(s.Inputs) > 0 && slices.ContainsFunc(c.From, func(id model.LineageID) bool {
+		from, ok := s.feed().Visible.Find(id)
+		return ok && from.Type.Kind.IsBLOB()
+	})
+}
+
+// blobAdvice is empty if there is nothing left to do.
+func blobAdvice(flow *rule.Flow, blobs []*model.Column) string {
+	var advice []string
+	if slices.ContainsFunc(blobs, func(c *model.Column) bool { return c.Type.Kind.IsText() }) {
+		advice = append(advice, "If the text never exceeds 4,000 characters (8,000 for DT_STR), read it as a bounded string; check first, since a CAST cuts longer values without an error.")
+	}
+	if blobs != nil && flow.Task.DataFlow.BLOBTempStoragePath == "" && knows(flow, model.BLOBTempStoragePath) {
+		advice = append(advice, "Large values spill to TEMP, usually on the system drive: set BLOBTempStoragePath to a fast local disk with room for them.")
+	}
+	return strings.Join(advice, " ")
+}

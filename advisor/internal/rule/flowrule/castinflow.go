@@ -1,0 +1,43 @@
+package flowrule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+var castInFlow = &rule.Rule{
+	ID: "cast-in-flow", Title: "Data Conversion does what the query could",
+	Severity: result.SeverityNote, Stake: rule.Tuning, Evidence: result.GuidanceEvidence,
+	Why:  "A conversion adds a second copy of each column to every row of the buffer, and takes the processor for each value.",
+	Cure: "CAST the columns in the source's query, and remove the conversion. Mind that CAST cuts a long string without an error, where SSIS fails, and reads and writes dates by the server's settings.",
+	Check: func(p *rule.Pass) {
+		for s := range each[model.DataConversion](p) {
+			// Other providers choose the types themselves: ADO.NET gives every string as DT_WSTR.
+			source, ok := sourceQuery(s.flow, beforeComputing(s.feed()))
+			if !ok || !source.isTSQL || source.Spec.(model.DatabaseSource).Adapter != model.OLEDB || onlyExit(s.Node) == nil {
+				continue
+			}
+			uses := usesIn(s.flow, s.feed().Tree)
+			converted := columnsWhere(s.main(), s.flow.Used.Needs)
+			stays := func(c *model.Column) bool {
+				if len(c.From) != 1 || !failsLoudly(c) || !hasSQLType(c.Type.Kind) {
+					return true
+				}
+				_, unchanged := fromRoot(s.feed(), c.From[0])
+				return !unchanged || len(uses[c.From[0]]) != 1
+			}
+			if converted != nil && !slices.ContainsFunc(converted, stays) {
+				p.Report(s.finding(fmt.Sprintf("converts %s straight from %s, adding %s to each row.", count(len(converted), "column"), quote(source.Name), size(totalWidth(converted)))))
+			}
+		}
+	},
+}
+
+// hasSQLType reports whether SQL Server has a type that arrives as this kind.
+func hasSQLType(kind model.Kind) bool {
+	return !slices.Contains([]model.Kind{model.I1, model.UI2, model.UI4, model.UI8, model.Decimal, model.Date, model.FileTime, model.DBTime}, kind)
+}
