@@ -48,6 +48,9 @@ func Run(ctx context.Context, p Package) (Execution, error) {
 }
 
 func execute(ctx context.Context, pkg *model.Package, stats *dataflow.Stats) (err error) {
+	if err := checkControlFlow(pkg); err != nil {
+		return err
+	}
 	env, err := component.NewEnvironment(pkg)
 	if err != nil {
 		return err

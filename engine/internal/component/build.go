@@ -18,6 +18,9 @@ import (
 // Build returns the component that runs a node. It checks what it can without opening anything.
 func (env *Environment) Build(node *plan.Node) (dataflow.Component, error) {
 	if s, known := shapeOf(node.Spec); known {
+		if err := checkSupport(node); err != nil {
+			return nil, err
+		}
 		if err := s.check(node); err != nil {
 			return nil, err
 		}

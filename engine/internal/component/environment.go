@@ -54,6 +54,9 @@ func (env *Environment) Database(name string) (database.Database, error) {
 	if connection == nil || connection.File != nil {
 		return nil, fmt.Errorf("the package has no database connection %q", name)
 	}
+	if connection.DSN == "" && connection.Kind != "" {
+		return nil, fmt.Errorf("connection %q: the engine cannot open a connection manager of the kind %s", name, connection.Kind)
+	}
 	key := identity(connection.DSN)
 	if env.databases[key] == nil {
 		db, err := connect.Open(connection.DSN)
@@ -79,6 +82,9 @@ func (env *Environment) file(name string) (*model.FlatFile, error) {
 	connection := env.pkg.Connection(name)
 	if connection == nil || connection.File == nil {
 		return nil, fmt.Errorf("the package has no flat file connection %q", name)
+	}
+	if err := checkLayout(connection); err != nil {
+		return nil, fmt.Errorf("connection %q: %w", name, err)
 	}
 	return connection.File, nil
 }

@@ -32,6 +32,9 @@ func newFlatFileDestination(env *Environment, node *plan.Node, spec model.FlatFi
 	if d.layout, err = env.file(spec.Connection); err != nil {
 		return nil, err
 	}
+	if err := Lacks(spec.RawQualifiers && d.layout.Qualifier != 0, "a text qualifier without EscapeQualifier"); err != nil {
+		return nil, err
+	}
 	in := node.Inputs[0]
 	if err := checkMapping(in); err != nil {
 		return nil, err

@@ -1,23 +1,17 @@
 package eval
 
 import (
-	"errors"
-	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/ssistune/ssistune/internal/sharedtest"
 )
 
-// The cases are other people's work, so they lie beside the checkout and not in it.
 func TestReferenceCases(t *testing.T) {
-	moduleRoot := filepath.Join("..", "..", "..")
-	data, err := os.ReadFile(filepath.Join(moduleRoot, "..", "shared", "reference", "expression-cases.tsv"))
-	if errors.Is(err, fs.ErrNotExist) && os.Getenv("CI") == "" {
-		t.Skipf("the reference cases are not beside this checkout: %v", err)
-	}
+	data, err := os.ReadFile(sharedtest.Path(t, "reference", "expression-cases.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}

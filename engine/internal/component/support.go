@@ -1,0 +1,85 @@
+package component
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
+)
+
+// Lacks refuses a feature that a package uses, and returns nil for one that it does not.
+func Lacks(used bool, feature string) error {
+	if used {
+		return fmt.Errorf("the engine does not support %s", feature)
+	}
+	return nil
+}
+
+// CheckOverrides refuses an object that has a property set at run time, since its saved value would be wrong.
+func CheckOverrides(saved *model.Saved) error {
+	if len(saved.Overrides) == 0 {
+		return nil
+	}
+	o := saved.Overrides[0]
+	return fmt.Errorf("the engine cannot set %s by %s", o.Property, o.By)
+}
+
+// checkSupport refuses the properties that a package file can give a component and the engine would not heed.
+func checkSupport(node *plan.Node) error {
+	problems := []error{CheckOverrides(&node.Saved), checkSpec(node.Spec)}
+	compares, secret := false, false
+	for _, in := range node.Inputs {
+		problems = append(problems, Lacks(in.Dispositions != model.Dispositions{}, "ignoring or redirecting the errors of an input"))
+		compares = compares || slices.ContainsFunc(in.Columns, func(c model.InputColumn) bool { return c.Comparison != 0 })
+	}
+	for _, out := range node.Outputs {
+		secret = secret || strings.Contains(out.Condition, model.Withheld)
+		for _, c := range out.Added {
+			compares, secret = compares || c.Comparison != 0, secret || strings.Contains(c.Expression, model.Withheld)
+			binary, _ := c.Property("UseBinaryFormat")
+			problems = append(problems, Lacks(strings.EqualFold(binary.Value, "true"), "UseBinaryFormat"))
+		}
+	}
+	return errors.Join(append(problems, Lacks(compares, "comparison flags"), Lacks(secret, "expressions that hold a secret"))...)
+}
+
+func checkSpec(spec model.Spec) error {
+	class, _ := spec.Class()
+	switch spec := spec.(type) {
+	case model.FlatFileSource:
+		return Lacks(spec.FileNameColumn != "", "FileNameColumnName")
+	case model.FlatFileDestination:
+		return errors.Join(Lacks(spec.Append, "appending to a file"), Lacks(spec.Header != "", "a Header text"))
+	case model.DatabaseSource:
+		return Lacks(spec.Adapter != model.OwnAdapter, "the "+class)
+	case model.DatabaseDestination:
+		return Lacks(spec.Adapter != model.OwnAdapter, "the "+class)
+	case model.Lookup:
+		return errors.Join(
+			Lacks(spec.FromCache, "Cache connection managers"),
+			Lacks(spec.DuplicateKeysAreErrors, "TreatDuplicateKeysAsError"),
+			Lacks(spec.NoMatchIsError, "a no-match output that NoMatchBehavior leaves unused"),
+			Lacks(spec.Cache != model.FullCache && spec.RowSQL != "", "SqlCommandParam"),
+			Lacks(strings.Contains(spec.SQL, model.Withheld), "SQL that holds a secret"))
+	default:
+		return nil
+	}
+}
+
+// checkLayout refuses a flat file from a package file that is more than plainly delimited.
+func checkLayout(c *model.Connection) error {
+	f := c.File
+	inner := f.Fields[:max(0, len(f.Fields)-1)]
+	return errors.Join(CheckOverrides(&c.Saved),
+		Lacks(c.Kind != "" && c.Kind != model.FlatFileConnection, "several files in one connection"),
+		Lacks(f.Format != model.Delimited, "fixed-width and ragged-right files"),
+		Lacks(slices.ContainsFunc(inner, func(x model.Field) bool { return x.Delimiter != f.Delimiter }), "columns with different delimiters"),
+		Lacks(len(f.TextQualifier) > 1, "a text qualifier of several bytes"),
+		Lacks(f.Qualifier != 0 && slices.ContainsFunc(f.Fields, func(x model.Field) bool { return !x.Qualified }), "columns that are not TextQualified"),
+		Lacks(f.DataRowsToSkip > 0, "DataRowsToSkip"),
+		Lacks(f.SkipLines > 0 && strings.Trim(f.HeaderRowDelimiter, "\r\n") != "", "a HeaderRowDelimiter that is not a line end"),
+		Lacks(f.LocaleID > 0 && f.Locale == model.Locale{}, fmt.Sprintf("the locale %d", f.LocaleID)))
+}
