@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ssistune/ssistune/advisor/internal/hostrule"
 	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/internal/rule/controlrule"
 	"github.com/ssistune/ssistune/advisor/internal/rule/flowrule"
 	"github.com/ssistune/ssistune/advisor/result"
 )
 
 // packageRules are in order of what is at stake, the most first.
-var packageRules = slices.SortedFunc(slices.Values(slices.Concat(flowrule.Rules)), func(a, b *rule.Rule) int {
+var packageRules = slices.SortedFunc(slices.Values(slices.Concat(flowrule.Rules, controlrule.Rules)), func(a, b *rule.Rule) int {
 	return cmp.Or(b.Severity.Compare(a.Severity), cmp.Compare(b.Stake, a.Stake), cmp.Compare(a.ID, b.ID))
 })
 
@@ -22,6 +24,11 @@ func Rules() (rules []result.Rule) {
 			described.Fixes = append(described.Fixes, describeRisk(risk))
 		}
 		rules = append(rules, described)
+	}
+	for _, r := range hostrule.All {
+		rules = append(rules, result.Rule{
+			ID: r.ID, Title: r.Title, Severity: r.Severity, Why: r.Why + " When it fires: " + r.Threshold, Cure: r.Advice, Evidence: result.HostEvidence,
+		})
 	}
 	return rules
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"encoding/csv"
+	"errors"
 	"io"
 
 	"github.com/ssistune/ssistune/advisor/result"
@@ -27,6 +28,8 @@ func Compare(w io.Writer, a, b *result.Result, labels [2]string, f Format) error
 		return page.WriteComparison(w, c)
 	case CSV:
 		return csv.NewWriter(w).WriteAll(newComparisonDocument(c).records())
+	case SARIF:
+		return errors.New("a comparison has no SARIF form: use text, json, markdown, html or csv")
 	}
 	return unknownFormat(string(f))
 }

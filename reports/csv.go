@@ -18,6 +18,10 @@ func writeCSV(w io.Writer, r *result.Result) error {
 		return csv.NewWriter(w).WriteAll(componentRecords(r.Run))
 	case "profile":
 		return csv.NewWriter(w).WriteAll(newReadingRecords(r))
+	case "analyze":
+		return csv.NewWriter(w).WriteAll(findingRecords(r.Findings))
+	case "explain":
+		return csv.NewWriter(w).WriteAll(treeRecords(r.Packages))
 	default:
 		return csv.NewWriter(w).WriteAll(experimentRecords(r))
 	}

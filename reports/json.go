@@ -8,9 +8,10 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/reports/internal/plain"
+	"github.com/ssistune/ssistune/reports/internal/sarif"
 )
 
-func writeJSON[D *result.Result | comparisonDocument](w io.Writer, d D) error {
+func writeJSON[D *result.Result | comparisonDocument | *sarif.Log](w io.Writer, d D) error {
 	var document, safe strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)

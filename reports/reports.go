@@ -13,6 +13,7 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/reports/internal/markdown"
 	"github.com/ssistune/ssistune/reports/internal/page"
+	"github.com/ssistune/ssistune/reports/internal/sarif"
 	"github.com/ssistune/ssistune/reports/internal/terminal"
 	"github.com/ssistune/ssistune/reports/internal/view"
 )
@@ -29,36 +30,49 @@ const (
 	Markdown Format = "markdown"
 	// HTML is one page that needs no network and no script.
 	HTML Format = "html"
-	// CSV has a row for each experiment, each component of a run, or each reading of a profile.
+	// CSV has a row for each experiment, component of a run, reading of a profile, finding of an analysis
+	// or execution tree of an explanation.
 	CSV Format = "csv"
+	// SARIF is a log of version 2.1.0, with the findings and errors of any result.
+	SARIF Format = "sarif"
 )
 
 // ParseFormat returns the format with the given name, in any letter case.
 func ParseFormat(name string) (Format, error) {
 	switch f := Format(strings.ToLower(name)); f {
-	case Text, JSON, Markdown, HTML, CSV:
+	case Text, JSON, Markdown, HTML, CSV, SARIF:
 		return f, nil
 	}
 	return "", unknownFormat(name)
 }
 
 // Write renders r to w in the format f. It accepts any result, however partial, and leaves it unchanged.
-func Write(w io.Writer, r *result.Result, f Format) error {
+// As text or Markdown, an analysis of many packages is cut down to what matters most.
+func Write(w io.Writer, r *result.Result, f Format) error { return write(w, r, f, view.New) }
+
+// WriteInFull is like Write, but shows every finding of an analysis.
+func WriteInFull(w io.Writer, r *result.Result, f Format) error {
+	return write(w, r, f, view.NewInFull)
+}
+
+func write(w io.Writer, r *result.Result, f Format, report func(*result.Result) *view.Report) error {
 	switch f {
 	case Text:
-		return terminal.Write(w, view.New(r))
+		return terminal.Write(w, report(r))
 	case JSON:
 		return writeJSON(w, r)
 	case Markdown:
-		return markdown.Write(w, view.New(r))
+		return markdown.Write(w, report(r))
 	case HTML:
-		return page.Write(w, view.New(r))
+		return page.Write(w, report(r))
 	case CSV:
 		return writeCSV(w, r)
+	case SARIF:
+		return writeJSON(w, sarif.New(r))
 	}
 	return unknownFormat(string(f))
 }
 
 func unknownFormat(name string) error {
-	return fmt.Errorf("unknown format %q: use text, json, markdown, html or csv", name)
+	return fmt.Errorf("unknown format %q: use text, json, markdown, html, csv or sarif", name)
 }

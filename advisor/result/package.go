@@ -9,6 +9,8 @@ type Package struct {
 	SSISVersion   int          `json:"ssis_version,omitzero"`
 	DataFlows     []DataFlow   `json:"data_flows"`
 	ControlFlow   *ControlFlow `json:"control_flow,omitempty"`
+	// AssumedRows is how many rows each source is taken to read.
+	AssumedRows int64 `json:"assumed_rows,omitzero"`
 	// Overrides lists the settings that the figures would need, and that are known only at run time.
 	Overrides []Override `json:"overrides,omitempty"`
 }

@@ -51,7 +51,6 @@ func analyzeCommand() *cobra.Command {
 	flags.BoolVar(&f.all, "all", false, "show every finding, the minor notes too")
 	flags.IntVar(&f.options.SSISVersion, "ssis-version", 0, "assume the release of `YEAR`, such as 2019 (default: from the project or the format)")
 	f.format.register(flags)
-	cmd.Flag("format").Usage = "print `FORMAT`: text, json, markdown, html, csv or sarif"
 	flags.StringVar(&f.out, "out", "", "write "+resultName+", "+reportName+" and the copies that --fix makes to `DIR`")
 	flags.Var(&f.failOn, "fail-on", "exit with status 3 if a finding has at least `SEVERITY`: note, warning or error")
 	flags.StringVar(&f.options.Config, "config", "", "turn rules off by path, as `FILE` says (default: ./"+configNames[0]+", if it is there)")
@@ -108,6 +107,9 @@ func sameFile(a, b string) bool {
 func (f *analyzeFlags) print(cmd *cobra.Command, r *result.Result) error {
 	if f.diff && f.format.Format == reports.Text {
 		return writeDiff(cmd.OutOrStdout(), cmd.ErrOrStderr(), r)
+	}
+	if f.all {
+		return reports.WriteInFull(cmd.OutOrStdout(), r, f.format.Format)
 	}
 	return reports.Write(cmd.OutOrStdout(), r, f.format.Format)
 }

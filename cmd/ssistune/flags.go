@@ -102,7 +102,7 @@ type formatFlag struct{ reports.Format }
 
 func (f *formatFlag) register(flags *pflag.FlagSet) {
 	f.Format = reports.Text
-	flags.Var(f, "format", "print `FORMAT`: text, json, markdown, html or csv")
+	flags.Var(f, "format", "print `FORMAT`: text, json, markdown, html, csv or sarif")
 }
 
 func (f *formatFlag) String() string { return string(f.Format) }

@@ -58,10 +58,7 @@ func (cr *componentReader) input(e *element) {
 	if cr.isSpare(e, in.RefID) {
 		return
 	}
-	// Merge Join's inputs are marked too, though it does nothing but put rows out.
-	if cr.class != mergeJoin && cr.class != merge {
-		cr.noteSideEffects(e)
-	}
+	cr.noteSideEffects(e)
 	var external map[string]string
 	in.ExternalColumns, external = cr.externalColumns(e, in.RefID)
 	for _, column := range e.All("inputColumns", "inputColumn") {

@@ -1,11 +1,13 @@
 package dtsx_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,24 +16,6 @@ import (
 	"github.com/ssistune/ssistune/internal/plan"
 	"github.com/ssistune/ssistune/internal/sharedtest"
 )
-
-func read(t testing.TB, paths ...string) *dtsx.Collection {
-	t.Helper()
-	c, err := dtsx.Read(t.Context(), paths, dtsx.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-func contents(t testing.TB, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
 
 func TestCorpusHasItsKnownCounts(t *testing.T) {
 	corpus := sharedtest.Corpus(t)
@@ -49,7 +33,7 @@ func TestCorpusHasItsKnownCounts(t *testing.T) {
 		}
 		got[pkg.Location.String()] = fmt.Sprintf("%d\t%d\t%d", pkg.FormatVersion, flows, components)
 	}
-	facts := strings.Split(strings.TrimSpace(string(contents(t, filepath.Join(corpus, "FACTS.tsv")))), "\n")[1:]
+	facts := strings.Split(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(corpus, "FACTS.tsv"))))), "\n")[1:]
 	if len(facts) < 100 {
 		t.Fatalf("FACTS.tsv lists %d packages", len(facts))
 	}
@@ -81,8 +65,30 @@ func TestCorpusFlowsArePlanned(t *testing.T) {
 			}
 		}
 	}
-	if planned < 170 {
+	if planned < 190 {
 		t.Errorf("only %d flows were planned", planned)
+	}
+}
+
+// sensitive finds what files mark as a secret, encrypted or not, and passwords in connection strings.
+var sensitive = regexp.MustCompile(`Sensitive="1"[^<>]*>([^<\s]{6,})<|(?i:password|pwd)=([^;"&<\s]{4,})`)
+
+func TestCorpusSecretsAreNotInTheModel(t *testing.T) {
+	found := 0
+	for _, pkg := range read(t, sharedtest.Corpus(t)).Packages {
+		data := must(os.ReadFile(pkg.Location.Path))
+		if !bytes.Contains(data, []byte("assword")) {
+			continue
+		}
+		kept := dump(pkg)
+		for _, match := range sensitive.FindAllStringSubmatch(string(data), -1) {
+			if found++; strings.Contains(kept, match[1]+match[2]) {
+				t.Errorf("%s: a secret is in the model", pkg.Location)
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("the corpus has no secret to look for")
 	}
 }
 
@@ -91,7 +97,7 @@ func BenchmarkReadCorpus(b *testing.B) {
 	var size int64
 	err := filepath.WalkDir(sharedtest.Corpus(b), func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".dtsx" {
-			paths, size = append(paths, path), size+int64(len(contents(b, path)))
+			paths, size = append(paths, path), size+int64(len(must(os.ReadFile(path))))
 		}
 		return err
 	})

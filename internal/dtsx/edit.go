@@ -78,8 +78,10 @@ type editable struct {
 	element, inner *element
 	saved          model.Saved
 	class          class
-	columnKind     model.Kind
-	connection     model.ConnectionKind
+	// output is the output itself, or that of a column.
+	output     *model.Output
+	columnKind model.Kind
+	connection model.ConnectionKind
 }
 
 func (r *reader) allowEdits(id model.RefID, e editable) {

@@ -2,6 +2,7 @@ package dtsx
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/dtsx/internal/secret"
@@ -43,7 +44,7 @@ func (r *reader) enumerator(loop *element) *model.Enumerator {
 // itemValue withholds a value that the loop puts into a secret variable.
 func (r *reader) itemValue(value string, column int, mappings []model.Binding) string {
 	for _, m := range mappings {
-		if m.Name == Int(column).text && r.secrets.held[secret.BareName(m.Variable)] {
+		if m.Name == strconv.Itoa(column) && r.secrets.held[secret.BareName(m.Variable)] {
 			return model.Withheld
 		}
 	}

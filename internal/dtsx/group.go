@@ -10,13 +10,15 @@ import (
 
 // group holds the files of one folder or archive, which belong to one project unless it has several .dtproj files.
 type group struct {
-	location   model.Location
-	archive    *file
-	files      []file
+	location model.Location
+	archive  *file
+	files    []file
+	// index finds a file of a folder by its name.
+	index      map[string]int
 	subfolders []string
 	// whole is set if all its packages are wanted. Otherwise those in named are, and those that a project in named lists.
 	whole bool
-	named []string
+	named map[string]bool
 
 	projects []*project
 	configs  []config
@@ -44,15 +46,20 @@ func targetsAmong(configs []config, name string) (targets []string) {
 // name asks for one file of a folder.
 func (g *group) name(f file) {
 	base := filepath.Base(f.location.Path)
-	i := slices.IndexFunc(g.files, func(x file) bool { return filepath.Base(x.location.Path) == base })
-	if i < 0 {
+	i, found := g.index[base]
+	if !found {
 		// Windows finds a file under any letter case.
 		i = slices.IndexFunc(g.files, func(x file) bool { return x.name() == f.name() })
 	}
 	if i < 0 {
-		i, g.files = len(g.files), append(g.files, f)
+		i = g.add(f)
 	}
-	g.named = append(g.named, g.files[i].location.Path)
+	g.named[g.files[i].location.Path] = true
+}
+
+func (g *group) add(f file) (index int) {
+	g.index[filepath.Base(f.location.Path)], g.files = len(g.files), append(g.files, f)
+	return len(g.files) - 1
 }
 
 func (g *group) note(err *model.FileError) {
@@ -84,7 +91,7 @@ func (g *group) open() {
 			}
 		case packageFile:
 			p := g.projectOf(f)
-			if g.whole || slices.Contains(g.named, f.location.Path) || p != nil && p.lists(f) && slices.Contains(g.named, p.Location.Path) {
+			if g.whole || g.named[f.location.Path] || p != nil && p.lists(f) && g.named[p.Location.Path] {
 				g.jobs = append(g.jobs, &job{file: f, project: p})
 			}
 		}
@@ -112,7 +119,7 @@ func (g *group) readProjects() {
 		var err *model.FileError
 		for _, p := range g.projects {
 			// A .conmgr file that no project lists may be a leftover, with the name of a live one.
-			if f.kind() != connectionFile || p.connectionFiles == nil || slices.Contains(p.connectionFiles, f.name()) {
+			if f.kind() != connectionFile || !p.listsConnections || p.lists(f) || g.named[f.location.Path] {
 				err = p.addPart(f)
 			}
 		}
@@ -126,7 +133,7 @@ func (g *group) readProjects() {
 // projectOf prefers a project that lists the package and was asked for, and then any that lists it.
 func (g *group) projectOf(f file) (best *project) {
 	for _, p := range g.projects {
-		if best == nil || p.lists(f) && (!best.lists(f) || slices.Contains(g.named, p.Location.Path)) {
+		if best == nil || p.lists(f) && (!best.lists(f) || g.named[p.Location.Path]) {
 			best = p
 		}
 	}

@@ -25,7 +25,7 @@ var designerNames = map[string]model.PropertyName{
 // isBookkeeping reports whether a property only identifies or describes its object.
 func isBookkeeping(name string) bool {
 	switch name {
-	case "refId", "id", "name", "description", "DTSID", "ObjectName", "Description", "CreationName", "TaskContact",
+	case "refId", "id", "name", "description", "DTSID", "ObjectName", "Description", "CreationName", "ExecutableType", "UserComponentTypeName", "TaskContact",
 		"CreatorName", "CreatorComputerName", "VersionComments", "VersionGUID", "ColumnFilter", "xmlns",
 		"Expression", "FriendlyExpression", "InitExpression", "EvalExpression", "AssignExpression", "ReferenceMetadataXml":
 		return true

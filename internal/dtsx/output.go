@@ -58,7 +58,7 @@ func (cr *componentReader) output(e *element, o *object, ref model.RefID) model.
 		out.Columns = append(out.Columns, cr.column(column, &out, external))
 	}
 	out.Saved = o.Saved
-	cr.allowEdits(ref, editable{kind: outputObject, element: e, saved: o.Saved, class: cr.class})
+	cr.allowEdits(ref, editable{kind: outputObject, element: e, saved: o.Saved, output: &out})
 	return out
 }
 
@@ -96,7 +96,7 @@ func (cr *componentReader) column(e *element, out *model.Output, external map[st
 		cr.derive(&c, e)
 	}
 	c.Saved = o.Saved
-	cr.allowEdits(c.RefID, editable{kind: columnObject, element: e, saved: o.Saved, class: cr.class, columnKind: c.Type.Kind})
+	cr.allowEdits(c.RefID, editable{kind: columnObject, element: e, saved: o.Saved, class: cr.class, output: out, columnKind: c.Type.Kind})
 	return c
 }
 

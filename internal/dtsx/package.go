@@ -9,7 +9,11 @@ import (
 	"github.com/ssistune/ssistune/internal/model"
 )
 
-const latestFormat = 8
+const (
+	// lastElementFormat is the last that writes the properties of the control flow as elements.
+	lastElementFormat = 3
+	latestFormat      = 8
+)
 
 var formatVersions = map[int]model.Version{2: model.SSIS2005, 3: model.SSIS2008, 6: model.SSIS2012, latestFormat: model.SSIS2014}
 

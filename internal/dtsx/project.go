@@ -31,8 +31,10 @@ type project struct {
 	*model.Project
 	// ids finds a connection or a parameter by its DTSID.
 	ids map[string]string
-	// packages and connectionFiles hold the file names that it lists.
-	packages, connectionFiles []string
+	// packages holds the names that it lists as it spells them, and listed those and its connections' in lower case.
+	packages         []string
+	listed           map[string]bool
+	listsConnections bool
 	// secretNames holds the bare names of the variables that its files use as secrets.
 	secretNames map[string]bool
 	signed      bool
@@ -40,7 +42,10 @@ type project struct {
 
 func newProject(location model.Location) *project {
 	name := location.Path[strings.LastIndexAny(location.Path, `/\`)+1:]
-	return &project{Project: &model.Project{Name: strings.TrimSuffix(name, path.Ext(name)), Location: location}, ids: map[string]string{}, secretNames: map[string]bool{}}
+	return &project{
+		Project: &model.Project{Name: strings.TrimSuffix(name, path.Ext(name)), Location: location},
+		ids:     map[string]string{}, listed: map[string]bool{}, secretNames: map[string]bool{},
+	}
 }
 
 // describe reads a .dtproj file, or the manifest of an .ispac file.
@@ -62,7 +67,10 @@ func (p *project) describe(f file) *model.FileError {
 		p.packages = append(p.packages, cmp.Or(e.Child("FullPath").Text(), e.Child("Name").Text()))
 	}
 	for _, e := range manifest.All("ConnectionManagers", "ConnectionManager") {
-		p.connectionFiles = append(p.connectionFiles, baseName(e.Get("Name")))
+		p.listed[baseName(e.Get("Name"))], p.listsConnections = true, true
+	}
+	for _, name := range p.packages {
+		p.listed[baseName(name)] = true
 	}
 	if level, err := strconv.Atoi(strings.TrimSpace(unscreened(properties, "TargetServerVersion"))); err == nil {
 		p.Version = productVersion(strconv.Itoa(level / 10))
@@ -80,9 +88,7 @@ func (p *project) describe(f file) *model.FileError {
 	return nil
 }
 
-func (p *project) lists(f file) bool {
-	return slices.ContainsFunc(p.packages, func(name string) bool { return baseName(name) == f.name() })
-}
+func (p *project) lists(f file) bool { return p.listed[f.name()] }
 
 // addPart reads a .conmgr or a Project.params file, and passes over any other.
 func (p *project) addPart(f file) *model.FileError {

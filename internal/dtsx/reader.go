@@ -18,6 +18,8 @@ type reader struct {
 	names map[string]string
 	// editable is nil unless the document is read for a patch.
 	editable map[model.RefID][]editable
+	// lastID is the number of the last property that was inserted, in a format that numbers them.
+	lastID int
 }
 
 func newReader(d *document) *reader {

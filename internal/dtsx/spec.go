@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ssistune/ssistune/internal/dtsx/internal/xmltree"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/units"
-
-	"github.com/ssistune/ssistune/internal/dtsx/internal/xmltree"
 )
 
 func (cr *componentReader) spec() model.Spec {

@@ -83,7 +83,7 @@ func (s *survey) folder(dir string) *group {
 	if g := s.folders[key]; g != nil {
 		return g
 	}
-	g := &group{location: model.Location{Path: dir}}
+	g := &group{location: model.Location{Path: dir}, index: map[string]int{}, named: map[string]bool{}}
 	s.groups, s.folders[key] = append(s.groups, g), g
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -99,7 +99,7 @@ func (s *survey) folder(dir string) *group {
 			}
 		case f.kind() == parameterFile && name != "project.params":
 		case slices.Contains(knownKinds, f.kind()):
-			g.files = append(g.files, f)
+			g.add(f)
 		}
 	}
 	return g

@@ -5,7 +5,6 @@ package analysis
 
 import (
 	"context"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,7 +42,11 @@ func (r Request) Run(ctx context.Context) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings, errs := r.check(ctx, collection.Packages)
+	beside, err := dtsx.Read(ctx, unreadSiblings(collection), r.Reading)
+	if err != nil {
+		return nil, err
+	}
+	findings, errs := r.check(ctx, collection.Packages, beside.Packages)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -65,9 +68,9 @@ func (r Request) Run(ctx context.Context) (*Outcome, error) {
 	return o, nil
 }
 
-func (r Request) check(ctx context.Context, packages []*model.Package) ([]rule.Finding, []*model.FileError) {
+func (r Request) check(ctx context.Context, packages, beside []*model.Package) ([]rule.Finding, []*model.FileError) {
 	families := map[string][]*model.Package{}
-	for _, pkg := range packages {
+	for _, pkg := range slices.Concat(packages, beside) {
 		families[family(pkg)] = append(families[family(pkg)], pkg)
 	}
 	findings, errs := make([][]rule.Finding, len(packages)), make([][]*model.FileError, len(packages))
@@ -108,14 +111,6 @@ func (o *Outcome) Locations() (locations []model.Location) {
 		locations = append(locations, e.Location)
 	}
 	return locations
-}
-
-// family is the archive or the folder that a package is in.
-func family(pkg *model.Package) string {
-	if pkg.Location.Entry != "" {
-		return pkg.Location.Path
-	}
-	return filepath.Dir(pkg.Location.Path)
 }
 
 // onceEach keeps the first of the findings that several packages make about a file that they share.

@@ -25,6 +25,7 @@ type Explanation struct {
 func Package(pkg *model.Package, volume plan.Volume) *Explanation {
 	e := &Explanation{Package: result.Package{
 		Path: pkg.Name, FormatVersion: pkg.FormatVersion, SSISVersion: int(certainVersion(pkg)), DataFlows: []result.DataFlow{},
+		AssumedRows: volume.SourceRows,
 	}}
 	if pkg.Location.Path != "" {
 		e.Package.Path = filepath.ToSlash(pkg.Location.String())

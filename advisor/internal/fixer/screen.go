@@ -15,9 +15,9 @@ var (
 		`\w+RowDisposition|errorOrTruncationOperation|defaultBuffer\w+|autoAdjustBufferSize|engineThreads|runInOptimizedMode|` +
 		`maxConcurrentExecutables|lastModifiedProductVersion|packageType|protectionLevel|delayValidation|retain|connectRetry\w+|` +
 		`validateExternalMetadata|usesDispositions|DTS|xml:space)$`)
-	plainProperty = regexp.MustCompile(`(?i)\bname\s*=\s*["'](?:AccessMode|FastLoad\w+|FastParse|UseBinaryFormat|OpenRowset|CacheType|` +
+	plainProperty = regexp.MustCompile(`(?i)^(?:AccessMode|FastLoad\w+|FastParse|UseBinaryFormat|OpenRowset|CacheType|` +
 		`BatchSize|UseBulkInsertWhenPossible|CommandTimeout|DefaultCodePage|AlwaysUseDefaultCodePage|MaxMemoryUsage\w*|NoMatch\w+|` +
-		`ConnectionType|SourceInputColumnLineageID|MaxConcurrentExecutables|DelayValidation|Retain|PackageFormatVersion)["']`)
+		`ConnectionType|SourceInputColumnLineageID|MaxConcurrentExecutables|DelayValidation|Retain|PackageFormatVersion)$`)
 	plainConnection = regexp.MustCompile(`(?i)^(?:\s*(?:Data Source|Server|Initial Catalog|Database|Provider|User ID|Integrated Security|` +
 		`Persist Security Info|Auto Translate|Application Name|Packet Size|Encrypt|Trust ?Server ?Certificate)\s*=[^;=&"'@]*(?:;|$))*$`)
 
@@ -31,21 +31,19 @@ var (
 
 // screen withholds from the text of a package all values but those that cannot be secret. Every line stays in its place.
 func screen(text string) string {
-	tag := ""
+	property := ""
 	return markup.ReplaceAllStringFunc(controlCode.ReplaceAllLiteralString(text, "?"), func(piece string) string {
-		opened := tag
-		tag = ""
+		opened := property
+		property = ""
 		switch {
 		case strings.HasPrefix(piece, "<?xml "), strings.HasPrefix(piece, "</"), strings.TrimSpace(piece) == "":
 			return piece
 		case piece[0] == '<' && !strings.HasPrefix(piece, "<!") && !strings.HasPrefix(piece, "<?"):
-			if !strings.HasSuffix(piece, "/>") {
-				tag = piece
-			}
-			return screenTag(piece)
+			piece, property = screenTag(piece)
+			return piece
 		case plainProperty.MatchString(opened):
 			return piece
-		case strings.Contains(opened, `Name="ConnectionString"`):
+		case opened == string(model.ConnectionString):
 			return screenConnection(piece)
 		default:
 			return withhold(piece)
@@ -53,10 +51,14 @@ func screen(text string) string {
 	})
 }
 
-func screenTag(tag string) string {
-	return attribute.ReplaceAllStringFunc(tag, func(whole string) string {
+// screenTag also returns the name of the element, if its text comes next.
+func screenTag(tag string) (screened, opened string) {
+	screened = attribute.ReplaceAllStringFunc(tag, func(whole string) string {
 		parts := attribute.FindStringSubmatch(whole)
 		name, quote, value := parts[1], parts[3][:1], parts[3][1:len(parts[3])-1]
+		if (name == "name" || name == "DTS:Name") && !strings.HasSuffix(tag, "/>") {
+			opened = value
+		}
 		switch {
 		// A property's description comes from its component's maker, and any other from a person.
 		case plainAttribute.MatchString(name), name == "description" && strings.HasPrefix(tag, "<property"):
@@ -67,6 +69,7 @@ func screenTag(tag string) string {
 		}
 		return name + parts[2] + quote + value + quote
 	})
+	return screened, opened
 }
 
 func screenConnection(text string) string {

@@ -9,7 +9,7 @@ import (
 )
 
 var busyHost = Rule{
-	ID: "busy-host", Severity: result.SeverityWarning,
+	ID: "busy-host", Severity: result.SeverityWarning, Title: "Other programs keep the processors busy",
 	Why:       "A load gets only what is left, and so did this profile.",
 	Advice:    "Profile again, since this was seen over a second at most. If it lasts, move the load or the other work to another time or machine.",
 	Threshold: "Other programs keep half of the processors busy, and at least one. Less than that is an ordinary desktop.",
@@ -30,7 +30,7 @@ var busyHost = Rule{
 }
 
 var stolenTime = Rule{
-	ID: "stolen-time", Severity: result.SeverityWarning,
+	ID: "stolen-time", Severity: result.SeverityWarning, Title: "The hypervisor takes processor time away",
 	Why:       "A load is slower by as much, at times that this machine cannot foresee.",
 	Advice:    "Ask for reserved processors or a less crowded host. In a cloud, check whether the size is a burstable one that has used up its credit.",
 	Threshold: "A tenth of the time under load is stolen. A few percent are normal on a shared host.",
@@ -43,7 +43,7 @@ var stolenTime = Rule{
 }
 
 var noisyHost = Rule{
-	ID: "noisy-host", Severity: result.SeverityWarning,
+	ID: "noisy-host", Severity: result.SeverityWarning, Title: "Timings of the same work vary widely",
 	Why:       "Small gains cannot be told from chance here, and this profile's own figures are rough.",
 	Advice:    "Measure at a quieter time, or give tune a larger --budget.",
 	Threshold: "Neighbouring timings of the same work typically differ by over 10%, twice the smallest gain that a tune reports.",
@@ -56,7 +56,7 @@ var noisyHost = Rule{
 }
 
 var sharedWithSQLServer = Rule{
-	ID: "shared-with-sql-server", Severity: result.SeverityNote,
+	ID: "shared-with-sql-server", Severity: result.SeverityNote, Title: "SQL Server runs on the same machine",
 	Why:       "SSIS takes its memory outside SQL Server's, and the two compete for it and for the processors.",
 	Advice:    "Check that max server memory leaves room for the system and for the packages that run at once.",
 	Threshold: "A SQL Server process is running, even an idle one, since it wakes when the load does.",
@@ -69,7 +69,7 @@ var sharedWithSQLServer = Rule{
 }
 
 var cpuQuota = Rule{
-	ID: "cpu-quota", Severity: result.SeverityNote,
+	ID: "cpu-quota", Severity: result.SeverityNote, Title: "A quota limits processor time",
 	Why:       "Threads beyond that take turns, and add no speed.",
 	Advice:    "Choose the number of packages that run at once by the quota, or raise it.",
 	Threshold: "A container or a job allows less processor time than the processors it shows.",

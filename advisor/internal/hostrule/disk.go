@@ -11,7 +11,7 @@ import (
 const moveSpooling = "point BufferTempStoragePath and BLOBTempStoragePath at another local drive. The account that runs the packages may have a different TEMP from yours."
 
 var slowFlush = Rule{
-	ID: "slow-flush", Severity: result.SeverityWarning,
+	ID: "slow-flush", Severity: result.SeverityWarning, Title: "A disk is slow to flush",
 	Why:       "If a transaction log lies here, every commit waits that long.",
 	Advice:    "Keep transaction logs on storage that flushes faster. Until then, use fast load and commit in large batches, which holds locks and log space for longer.",
 	Threshold: "The median flush takes over 10 ms, where Microsoft starts to call I/O a bottleneck for SQL Server. Not on macOS, whose full flush is slow on any drive.",
@@ -26,7 +26,7 @@ var slowFlush = Rule{
 }
 
 var slowDisk = Rule{
-	ID: "slow-disk", Severity: result.SeverityWarning,
+	ID: "slow-disk", Severity: result.SeverityWarning, Title: "A disk is slow to read or write",
 	Why:       "Files, spooled buffers and databases here can move no faster.",
 	Advice:    "Profile again when the storage is idle. If it is as slow then, check the limits of the volume or the cloud disk, or use another drive.",
 	Threshold: "Sequential reads or writes are under 50 MB/s, half of what one hard disk or a gigabit share gives.",
@@ -39,7 +39,7 @@ var slowDisk = Rule{
 }
 
 var smallSpoolDrive = Rule{
-	ID: "small-spool-drive", Severity: result.SeverityWarning,
+	ID: "small-spool-drive", Severity: result.SeverityWarning, Title: "The drive for temporary files has little room",
 	Why:       "SSIS spools buffers and large objects there by default, and a package fails when the drive fills up.",
 	Advice:    "Free some space, or " + moveSpooling,
 	Threshold: "The drive of the temporary folder has under 5 GB free, which a sort of some tens of millions of rows can fill.",
@@ -52,7 +52,7 @@ var smallSpoolDrive = Rule{
 }
 
 var spoolOnSystemDrive = Rule{
-	ID: "spool-on-system-drive", Severity: result.SeverityNote,
+	ID: "spool-on-system-drive", Severity: result.SeverityNote, Title: "Temporary files go to the system drive",
 	Why:       "A package that spools competes there with the system, and can fill its drive.",
 	Advice:    "If the Buffers spooled counter rises above zero, or packages carry large objects, " + moveSpooling,
 	Threshold: "The temporary folder is on the system drive. That is the default, and harmless until a package spools.",

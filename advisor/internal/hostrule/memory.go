@@ -9,7 +9,7 @@ import (
 )
 
 var memoryPressure = Rule{
-	ID: "memory-pressure", Severity: result.SeverityWarning,
+	ID: "memory-pressure", Severity: result.SeverityWarning, Title: "Memory is running low",
 	Why:    "When memory runs low, SSIS spools its buffers to disk, and sorts and full-cache lookups slow down or fail.",
 	Advice: "Run fewer packages at once, or add memory. If SQL Server is on this machine, lower its max server memory, at the price of a smaller cache.",
 	Threshold: "Under 512 MB is available, which ten execution trees fill with default buffers; or the system pages 4 MB/s with under a tenth available. " +

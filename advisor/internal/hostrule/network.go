@@ -9,7 +9,7 @@ import (
 )
 
 var slowLink = Rule{
-	ID: "slow-link", Severity: result.SeverityWarning,
+	ID: "slow-link", Severity: result.SeverityWarning, Title: "A network link is slow",
 	Why:       "Rows from or to another machine can move no faster.",
 	Advice:    "Check the cable, the switch port and the adapter's speed setting: a gigabit link that negotiates badly falls back to 100 Mbit/s.",
 	Threshold: "The wired adapter with most traffic runs below 1 Gbit/s, the least that any server has. The speeds that wireless and virtual adapters state are not firm.",
@@ -25,7 +25,7 @@ var slowLink = Rule{
 }
 
 var linkErrors = Rule{
-	ID: "link-errors", Severity: result.SeverityWarning,
+	ID: "link-errors", Severity: result.SeverityWarning, Title: "A network link has errors",
 	Why:    "TCP sends each damaged packet again, and slows down when it does.",
 	Advice: "The count runs from when the adapter came up, so profile again to see whether it grows. If so, check the cable, the port and the duplex setting.",
 	Threshold: "A wired adapter has 100 errors or more, on over one packet in 1,000; a sound cable has next to none. " +
@@ -40,7 +40,7 @@ var linkErrors = Rule{
 }
 
 var slowPeer = Rule{
-	ID: "slow-peer", Severity: result.SeverityWarning,
+	ID: "slow-peer", Severity: result.SeverityWarning, Title: "Transfers to a peer are slow",
 	Why:       "A source or a destination uses one connection, so it can move no faster.",
 	Advice:    "Select only the columns and rows that are needed, or run the package nearer to the data. Ask what lies between: a VPN, a firewall or a slow hop.",
 	Threshold: "One connection carries under 50 MB/s, less than half of what a gigabit link gives.",
@@ -53,7 +53,7 @@ var slowPeer = Rule{
 }
 
 var distantPeer = Rule{
-	ID: "distant-peer", Severity: result.SeverityNote,
+	ID: "distant-peer", Severity: result.SeverityNote, Title: "Round trips to a peer are long",
 	Why:       "An OLE DB Command, a lookup without a cache and a destination without fast load each wait for one on every row.",
 	Advice:    "Use fast load, cached lookups and set-based statements with that machine.",
 	Threshold: "The median round trip takes over 2 ms. Within one data centre it is under 1 ms.",

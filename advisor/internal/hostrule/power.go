@@ -17,7 +17,7 @@ const (
 var selfScalingDrivers = []string{"intel_pstate", "amd-pstate-epp"}
 
 var throttlingPlan = Rule{
-	ID: "throttling-power-plan", Severity: result.SeverityWarning,
+	ID: "throttling-power-plan", Severity: result.SeverityWarning, Title: "The power plan holds the processors back",
 	Why:    "Every transformation runs slower than the hardware allows.",
 	Advice: "On Windows, choose High performance with a maximum processor state of 100%. On Linux, choose the performance governor and lift the limit. Both use more power.",
 	Threshold: "The plan is Power saver, or a governor that stays at the lowest speed; or it caps the speed below 100% on Windows, where even 99% can turn boost off, " +
@@ -43,7 +43,7 @@ var throttlingPlan = Rule{
 }
 
 var balancedPlan = Rule{
-	ID: "balanced-power-plan", Severity: result.SeverityNote,
+	ID: "balanced-power-plan", Severity: result.SeverityNote, Title: "The power plan is Balanced",
 	Why:       "A load that often waits for its database may never bring them up to full speed.",
 	Advice:    "On a server, try High performance, which uses more power, and compare two profiles. In a virtual machine it is the host's plan that counts.",
 	Threshold: "The Windows plan is Balanced, and lets the processors slow down. That is the default, and costs little on recent processors.",
@@ -56,7 +56,7 @@ var balancedPlan = Rule{
 }
 
 var slowRamp = Rule{
-	ID: "slow-ramp", Severity: result.SeverityNote,
+	ID: "slow-ramp", Severity: result.SeverityNote, Title: "The processors are slow to reach full speed",
 	Why:       "Short tasks, and data flows that often wait, run at that lower speed.",
 	Advice:    "On a server, check the power plan, and the power settings of the firmware and of any hypervisor, which override it.",
 	Threshold: "Work straight after a rest takes 1.3 times as long as under load, which is beyond chance. Not judged on a busy or noisy host.",

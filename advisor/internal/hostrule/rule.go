@@ -16,6 +16,8 @@ type Rule struct {
 	// ID never changes.
 	ID       string
 	Severity result.Severity
+	// Title names the trouble in a few words.
+	Title string
 	// Why says how it hurts a load, Advice what to do, and Threshold when the rule fires and why there.
 	Why, Advice, Threshold string
 

@@ -1,8 +1,8 @@
 //go:build linux
 
 // Bench times ssistune's TPC-H workloads in turn with DuckDB's CLI doing the same typed work on the same
-// files and cores, and sets a profile of the host beside fio and iperf3. It fails if the rows differ, or if
-// a target is missed. Run it with "make bench".
+// files and cores, and sets a profile of the host beside fio and iperf3. It also times analyze on a corpus.
+// It fails if the rows differ, or if a target is missed. Run it with "make bench".
 package main
 
 import (
@@ -44,8 +44,8 @@ func main() {
 	flag.StringVar(&b.ssistune, "ssistune", "ssistune", "the binary to measure")
 	flag.StringVar(&b.duckdb, "duckdb", "duckdb", "DuckDB's CLI")
 	flag.Float64Var(&b.scale, "scale", 1, "the TPC-H scale factor")
-	flag.StringVar(&b.only, "only", "", "measure only the engine, or only the host")
-	flag.IntVar(&b.rounds, "rounds", 0, "runs of each program on each job (default 3 for the engine, 5 for the host)")
+	flag.StringVar(&b.only, "only", "", "measure only one part: engine, host or analyze")
+	flag.IntVar(&b.rounds, "rounds", 0, "runs of each program on each job (default 3 for the engine, 5 for the rest)")
 	flag.BoolVar(&b.targets, "targets", true, "fail if a target for speed or memory is missed")
 	flag.Parse()
 	log.SetFlags(0)
@@ -55,18 +55,22 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
-	if !slices.Contains([]string{"", "engine", "host"}, b.only) || b.rounds < 0 {
-		return errors.New("-only takes engine or host, and -rounds cannot be negative")
+	if !slices.Contains([]string{"", "engine", "host", "analyze"}, b.only) || b.rounds < 0 {
+		return errors.New("-only takes engine, host or analyze, and -rounds cannot be negative")
 	}
 	if b.dir, err = scratch.New(""); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.dir.Remove()) }()
 	// The host goes first, before the engine's gigabytes have stirred up the disk.
-	if b.only != "engine" {
+	wanted := func(part string) bool { return err == nil && (b.only == "" || b.only == part) }
+	if wanted("host") {
 		err = b.compareHost(cmp.Or(b.rounds, 5))
 	}
-	if b.only != "host" && err == nil {
+	if wanted("analyze") {
+		err = b.timeAnalyze(cmp.Or(b.rounds, 5))
+	}
+	if wanted("engine") {
 		b.rounds = cmp.Or(b.rounds, 3)
 		err = b.compareEngine()
 	}

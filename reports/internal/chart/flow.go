@@ -5,27 +5,36 @@ import "github.com/ssistune/ssistune/reports/internal/view"
 const (
 	boxWidth   Px = 236
 	boxPadding Px = 11
-	boxInside     = boxWidth - 2*boxPadding
+	// margin keeps the outlines of boxes inside a drawing.
+	margin Px = 2
 
 	nameFont  font = 13
 	smallFont font = 11
 )
 
-// Flow draws a data flow from top to bottom, as the SSIS designer does.
+// Flow draws a flow from top to bottom, as the SSIS designer does.
 type Flow struct {
 	Width, Height Px
 	Boxes         []Box
 	Arrows        []Arrow
+	Parts         []Part
 }
 
-// Box is a component. All within it is placed relative to its corner.
+// Part is a drawing within another.
+type Part struct {
+	X, Y Px
+	Flow
+}
+
+// Box is a component, a task or a container. All within it is placed relative to its corner.
 type Box struct {
 	view.Node
 	X, Y, Width, Height Px
 	Heading, Subheading []Text
-	// Flag shows the node's Tag, and Meter its time, if it has them.
-	Flag  *Text
-	Meter *Meter
+	// Flag shows the node's Tag, Meter its time and Inside its tasks, if it has them.
+	Flag   *Text
+	Meter  *Meter
+	Inside *Part
 }
 
 // Meter is a bar that shows a component's share of the working time.
@@ -34,26 +43,32 @@ type Meter struct {
 	Figure              Text
 }
 
-// NewFlow lays f out in layers. Boxes take the even ones, each as high as its feeders allow, and
-// the labels of paths take the odd ones.
+// NewFlow lays f out with each box as high as its feeders allow.
 func NewFlow(f view.Flow) Flow {
-	var flow Flow
-	var grid layers
-	ranks := rank(f)
-	spots := make([]*spot, len(f.Nodes))
+	boxes := make([]Box, len(f.Nodes))
 	for i, node := range f.Nodes {
-		flow.Boxes = append(flow.Boxes, newBox(node))
-		spots[i] = grid.add(ranks[i], &spot{width: boxWidth, height: flow.Boxes[i].Height})
+		boxes[i] = newBox(node, boxWidth)
 	}
-	routes := make([]route, len(f.Links))
-	for i, link := range f.Links {
-		routes[i] = newRoute(link, spots[link.From], spots[link.To])
+	return layered(boxes, f.Links, rank(f), boxWidth-2*boxPadding)
+}
+
+// layered puts boxes in the even layers that ranks gives, and the labels of links in the odd ones.
+func layered(boxes []Box, links []view.Link, ranks []int, labelWidth Px) Flow {
+	flow := Flow{Boxes: boxes}
+	var grid layers
+	spots := make([]*spot, len(boxes))
+	for i, box := range boxes {
+		spots[i] = grid.add(ranks[i], &spot{width: box.Width, height: box.Height})
+	}
+	routes := make([]route, len(links))
+	for i, link := range links {
+		routes[i] = newRoute(link, spots[link.From], spots[link.To], labelWidth)
 		routes[i].reserve(&grid, ranks[link.From], ranks[link.To])
 	}
 
-	flow.Width, flow.Height = grid.arrange(2)
+	flow.Width, flow.Height = grid.arrange(margin)
 	for i, s := range spots {
-		flow.Boxes[i].X, flow.Boxes[i].Y = s.x-boxWidth/2, s.y
+		boxes[i].X, boxes[i].Y = s.x-s.width/2, s.y
 	}
 	for _, r := range routes {
 		flow.Arrows = append(flow.Arrows, r.arrow())
@@ -64,27 +79,36 @@ func NewFlow(f view.Flow) Flow {
 func rank(f view.Flow) []int {
 	ranks := make([]int, len(f.Nodes))
 	for i := range f.Nodes {
-		for _, link := range f.Links {
-			if link.To == i {
-				ranks[i] = max(ranks[i], ranks[link.From]+2)
-			}
-		}
+		ranks[i] = below(i, f.Links, ranks)
 	}
 	return ranks
 }
 
-func newBox(node view.Node) Box {
-	box := Box{Node: node, Width: boxWidth, Heading: nameFont.lines(node.Name, boxPadding, 21, boxInside, 3)}
+// below returns the first layer for boxes under all that feed a node.
+func below(node int, links []view.Link, ranks []int) (layer int) {
+	for _, link := range links {
+		if link.To == node {
+			layer = max(layer, ranks[link.From]+2)
+		}
+	}
+	return layer
+}
+
+func newBox(node view.Node, width Px) Box {
+	inside := width - 2*boxPadding
+	box := Box{Node: node, Width: width, Heading: nameFont.lines(node.Name, boxPadding, 21, inside, 3)}
 	y := 21 + Px(len(box.Heading))*nameFont.leading()
-	room := boxInside - smallFont.width(node.Tag+" ")
-	box.Subheading = smallFont.lines(node.Kind, boxPadding, y, room, 1)
-	if node.Tag != "" {
-		box.Flag = &Text{boxWidth - boxPadding, y, node.Tag}
+	box.Subheading = smallFont.lines(node.Kind, boxPadding, y, inside, 1)
+	if tag := smallFont.lines(node.Tag, width-boxPadding, y, inside, 1); tag != nil {
+		if smallFont.width(node.Kind+" "+node.Tag) > inside {
+			y += smallFont.leading()
+		}
+		box.Flag = &Text{tag[0].X, y, tag[0].Text}
 	}
 	if node.Busy != "" {
 		y += 17
-		width := boxInside - max(smallFont.width("000 ms, 00% "), min(smallFont.width(node.Busy+" "), boxInside))
-		box.Meter = &Meter{boxPadding, y - 7, width, width * Px(node.Share), Text{boxWidth - boxPadding, y, node.Busy}}
+		bar := inside - max(smallFont.width("000 ms, 00% "), min(smallFont.width(node.Busy+" "), inside))
+		box.Meter = &Meter{boxPadding, y - 7, bar, bar * Px(node.Share), Text{width - boxPadding, y, node.Busy}}
 	}
 	box.Height = y + boxPadding
 	return box

@@ -14,22 +14,28 @@ const (
 
 // Arrow is a path. Path is SVG path data, and Plate the patch that clears the way for its label.
 type Arrow struct {
-	Path  string
-	Tip   struct{ X, Y Px }
+	Path string
+	Look view.Look
+	// Tip points down, unless Turn says by how many degrees it is turned clockwise.
+	Tip  struct{ X, Y Px }
+	Turn int
+	// Title is the whole of what Label may cut short.
+	Title string
 	Label []Text
 	Plate struct{ X, Y, Width, Height Px }
 }
 
 // route is a path on its way through the layers between two boxes. Its label takes the first.
 type route struct {
+	link     view.Link
 	label    []Text
 	from, to *spot
 	via      []*spot
 }
 
-func newRoute(link view.Link, from, to *spot) route {
-	label := smallFont.lines(link.Output, 0, 0, boxInside, 1)
-	return route{label: append(label, smallFont.lines(link.Rows, 0, 0, boxInside, 1)...), from: from, to: to}
+func newRoute(link view.Link, from, to *spot, labelWidth Px) route {
+	label := smallFont.lines(link.Label, 0, 0, labelWidth, 1)
+	return route{link: link, label: append(label, smallFont.lines(link.Detail, 0, 0, labelWidth, 1)...), from: from, to: to}
 }
 
 func (r *route) labelSize() (width, height Px) {
@@ -53,7 +59,7 @@ func (r *route) reserve(grid *layers, fromRank, toRank int) {
 func (r *route) arrow() Arrow {
 	first, last := r.via[0], r.via[len(r.via)-1]
 	x := port(r.from, first.x)
-	arrow := Arrow{Path: fmt.Sprintf("M%v %v", x, r.from.y+r.from.height)}
+	arrow := Arrow{Path: fmt.Sprintf("M%v %v", x, r.from.y+r.from.height), Look: r.link.Look, Title: r.link.Label + " " + r.link.Detail}
 	turn := func(toX, top, bottom Px) {
 		middle := (top + bottom) / 2
 		arrow.Path += fmt.Sprintf("V%vC%v %v %v %v %v %v", top, x, middle, toX, middle, toX, bottom)

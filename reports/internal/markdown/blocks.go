@@ -72,7 +72,7 @@ func facts(all []view.Fact) string {
 	return strings.Join(lines, "\n")
 }
 
-// code fences a line with more backticks than it holds in a row.
+// code fences text with more backticks than it holds in a row.
 func code(line string) string {
 	if line == "" {
 		return ""

@@ -21,7 +21,14 @@ func Write(w io.Writer, r *view.Report) error {
 	d.section("Evidence", paragraph(r.Evidence...))
 	d.section("Outputs", list(r.Run.Outputs))
 	d.section("Notes", list(r.Notes))
-	d.section("Findings", findings(r.Findings))
+	if r.Analysis != nil {
+		d.analysis(r)
+	} else {
+		d.section("Findings", findings(r.Findings))
+	}
+	if r.Explanation != nil {
+		d.explanation(r.Explanation)
+	}
 	if r.Profile != nil {
 		d.profile(r.Profile)
 	}

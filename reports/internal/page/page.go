@@ -19,13 +19,17 @@ var (
 	style string
 	//go:embed host.css
 	hostStyle string
+	//go:embed packages.css
+	packageStyle string
 )
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"style":    func() template.CSS { return template.CSS(style + hostStyle) },
+		"style":    func() template.CSS { return template.CSS(style + hostStyle + packageStyle) },
 		"curve":    chart.NewCurve,
 		"flow":     chart.NewFlow,
+		"diagram":  chart.NewDiagram,
+		"min":      func(a, b int) int { return min(a, b) },
 		"timeline": chart.NewTimeline,
 		"shade":    chart.Shade,
 	}).ParseFS(sources, "*.html"))

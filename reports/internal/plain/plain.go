@@ -29,3 +29,12 @@ func Line(text string) string {
 	}
 	return line.String()
 }
+
+// Block is like Line, but keeps line breaks and turns tabs into spaces, so that SQL keeps its meaning.
+func Block(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -9,12 +9,25 @@ import (
 // findings writes each finding in full, beside its severity.
 func (s *screen) findings(all view.Findings) {
 	for _, f := range all {
-		label := cells.Fit(f.Severity, marginWidth-1, 1)
-		s.item(capital(strings.Join(label, "")), f.Brief()+" ["+f.Rule+"]")
-		if f.Advice != "" {
-			s.hang(margin("")+"-> ", f.Advice)
+		if f.Place == "" {
+			s.item(severity(f), f.Brief()+" ["+f.Rule+"]")
+			s.cure(f)
+			continue
 		}
+		s.unbroken(margin(severity(f)), f.Place)
+		s.item("", f.Brief()+" ["+f.Rule+"]")
+		s.cure(f)
 	}
+}
+
+func (s *screen) cure(f view.Finding) {
+	s.hang(margin("")+"-> ", f.Advice)
+	s.sql(margin("")+"   ", f.SQL)
+	s.hang(margin("")+"   Fix: ", f.Fix)
+}
+
+func severity(f view.Finding) string {
+	return capital(strings.Join(cells.Fit(f.Severity, marginWidth-1, 1), ""))
 }
 
 // briefFindings gives each finding one line.

@@ -57,6 +57,13 @@ func (s *screen) hang(lead, text string) {
 	}
 }
 
+// unbroken writes what must be copied or clicked whole, however long it is, and nothing if it is empty.
+func (s *screen) unbroken(lead, text string) {
+	if text != "" {
+		s.lines = append(s.lines, lead+text)
+	}
+}
+
 // item writes paragraphs beside a label, and nothing if they are empty.
 func (s *screen) item(label string, paragraphs ...string) {
 	for _, paragraph := range paragraphs {

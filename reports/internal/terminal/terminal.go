@@ -19,8 +19,12 @@ func Write(w io.Writer, r *view.Report) error {
 	s.hang("", r.Subject())
 	s.gap()
 	s.verdict(r.Verdict)
-	s.item("Error", r.Errors...)
+	s.errors(r)
 	switch {
+	case r.Analysis != nil:
+		s.analysis(r)
+	case r.Explanation != nil:
+		s.explanation(r.Explanation)
 	case r.Profile != nil:
 		s.gap()
 		s.findings(r.Findings)

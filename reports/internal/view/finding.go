@@ -13,6 +13,10 @@ type Finding struct {
 	Severity, Rule, Where string
 	Message, Advice       string
 	Basis                 string
+	// Place is the file and line of a finding in a package. SQL may have several lines.
+	Place, SQL string
+	// Fix gives the flags that would apply the cure.
+	Fix string
 	// Matters is set for all but notes.
 	Matters bool
 }
@@ -47,10 +51,18 @@ var basisWords = map[result.Evidence]string{
 
 func newFinding(f result.Finding) Finding {
 	return Finding{
-		Severity: cmp.Or(string(f.Severity), "finding"), Rule: f.Rule, Where: f.Object,
+		Severity: cmp.Or(string(f.Severity), "finding"), Rule: f.Rule, Where: cmp.Or(f.Name, f.Object),
 		Message: f.Message, Advice: f.Advice, Basis: inWords(basisWords, f.Evidence),
+		Place: at(f.Package, f.Line), SQL: f.SQL, Fix: fixFlags(f.Fix),
 		Matters: f.Severity != result.SeverityNote,
 	}
+}
+
+func fixFlags(fix *result.Fix) string {
+	if fix == nil {
+		return ""
+	}
+	return "--fix" + when(!fix.Safe, " --accept "+fix.Name)
 }
 
 // Findings are ranked, the one with most at stake first.

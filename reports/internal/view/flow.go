@@ -8,7 +8,7 @@ import (
 	"github.com/ssistune/ssistune/internal/units"
 )
 
-// Flow is a data flow with where its time went.
+// Flow is a data flow or a control flow, for drawing.
 type Flow struct {
 	Name  string
 	Nodes []Node
@@ -18,24 +18,32 @@ type Flow struct {
 	Caption string
 }
 
-// Node is a component of a flow.
+// Node is a component or a task.
 type Node struct {
 	Name, Kind string
 	// Busy spells its working time and its Share, from 0 to 1, of that of all the run's components.
 	Busy  string
 	Share float64
-	// Tag is set on the one node that deserves the reader's eye.
-	Tag string
+	// Tag is set on a node that deserves the reader's eye.
+	Tag  string
+	Look Look
+	// Inner holds the tasks of a container.
+	Inner *Flow
 }
 
 // Link is a path between two nodes, given by their places in the flow.
 type Link struct {
 	From, To int
-	// Output is named only where there is a choice, and Rows only where their number is known.
-	Output, Rows string
+	// Label names an output or an outcome where there is a choice. Detail gives its rows, tree or condition.
+	Label, Detail string
+	Look          Look
 }
 
+// dataFlows returns those that were timed.
 func (j job) dataFlows() []result.DataFlow {
+	if j.isExplain() || j.isAnalyze() {
+		return nil
+	}
 	var flows []result.DataFlow
 	for _, p := range j.Packages {
 		flows = append(flows, only(p.DataFlows, func(f result.DataFlow) bool { return len(f.Components) > 0 })...)
@@ -65,15 +73,13 @@ func (j job) flow(f result.DataFlow) Flow {
 		// Components follow all that feed them, so any other path is a cycle or leads nowhere.
 		if from, to := place(f, path.From), place(f, path.To); 0 <= from && from < to {
 			output, rows := j.pathLabel(f, path)
-			flow.Links = append(flow.Links, Link{from, to, output, rows})
+			flow.Links = append(flow.Links, Link{From: from, To: to, Label: output, Detail: rows})
 		}
 	}
 	if slices.ContainsFunc(flow.Nodes, func(n Node) bool { return n.Busy != "" }) {
 		flow.Caption = "Bars show each component's share of the busy time" + j.whichRun() + "."
 	}
-	if n := len(f.Paths) - len(flow.Links); n > 0 {
-		flow.Caption = join(" ", flow.Caption, "Not drawn: "+plural(n, "path")+" leading backwards or to no known component.")
-	}
+	flow.Caption = join(" ", flow.Caption, notDrawn(len(f.Paths)-len(flow.Links)))
 	return flow
 }
 
@@ -98,11 +104,11 @@ func (j job) node(c result.Component) Node {
 		node.Share = run.BusySeconds / total
 		node.Busy = fmt.Sprintf("%s, %.0f%%", units.Seconds(run.BusySeconds), 100*node.Share)
 		if len(j.Bottlenecks) == 0 && run.BusySeconds == most {
-			node.Tag = "busiest"
+			node.Tag, node.Look = "busiest", marked
 		}
 	}
 	if len(j.Bottlenecks) > 0 && j.Bottlenecks[0].Component == c.Name && j.Bottlenecks[0].Stage == c.Stage {
-		node.Tag = "bottleneck"
+		node.Tag, node.Look = "bottleneck", marked
 	}
 	return node
 }

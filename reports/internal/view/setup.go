@@ -7,8 +7,11 @@ import (
 )
 
 func (j job) about() string {
-	if j.isRun() {
+	switch {
+	case j.isRun(), j.isAnalyze():
 		return j.Data
+	case j.isExplain():
+		return join("; ", j.explained().versions(), phrase("assuming %s", j.Data))
 	}
 	var machine string
 	if h := j.host(); j.isProfile() {

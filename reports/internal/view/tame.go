@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/reports/internal/plain"
@@ -15,7 +16,7 @@ const (
 	largestFigure  = 1e9
 )
 
-// tame returns a copy of r in which every string is one printable line, and every float is within
+// tame returns a copy of r in which every string but SQL is one printable line, and every float is within
 // bounds or absent. It walks by reflection so that a field added to the result cannot be forgotten.
 func tame(r *result.Result) result.Result {
 	return tamed(reflect.ValueOf(*r)).Interface().(result.Result)
@@ -42,6 +43,9 @@ func tamed(v reflect.Value) reflect.Value {
 			if field.IsExported() {
 				value.Set(tamed(value))
 			}
+		}
+		if f, ok := v.Interface().(result.Finding); ok {
+			out.Addr().Interface().(*result.Finding).SQL = strings.TrimSpace(plain.Block(f.SQL))
 		}
 	case reflect.Slice:
 		out.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))

@@ -18,6 +18,10 @@ func (j job) verdict() Verdict {
 	switch {
 	case j.isProfile():
 		return j.hostVerdict()
+	case j.isAnalyze():
+		return j.analysisVerdict()
+	case j.isExplain() && j.Status == result.Succeeded:
+		return j.explainVerdict()
 	case j.Status != result.Succeeded:
 		return Verdict{Broken, j.unfinished(), j.salvage()}
 	case j.isRun():
@@ -53,7 +57,7 @@ func (j job) isRun() bool { return j.Command == "run" }
 // salvage says what the figures of an unfinished job are worth.
 func (j job) salvage() string {
 	switch {
-	case j.isRun() && j.Run == nil:
+	case j.isExplain(), j.isRun() && j.Run == nil:
 		return ""
 	case j.isRun():
 		return "The figures cover only the part that ran, and rows counted as written may not have been committed."

@@ -2,7 +2,7 @@
 //
 // Its sentences claim no more than was measured. Only a confirmed figure is called the gain, an
 // unsettled knob has "no gain above X%", and a job that did not finish is never read as "keep the
-// current settings". Every string is one line without control codes; escaping markup is left to
+// current settings". Every string but SQL is one line, and none has control codes; escaping markup is left to
 // the renderers. A part that the result does not have is empty.
 package view
 
@@ -29,8 +29,10 @@ type Report struct {
 	NoGain      []Fact
 	Notes       []string
 
-	Findings Findings
-	Profile  *Profile
+	Findings    Findings
+	Profile     *Profile
+	Analysis    *Analysis
+	Explanation *Explanation
 	// Disturbance counts the runs that other programs got in the way of.
 	Disturbance string
 	Timeline    *Timeline
@@ -85,6 +87,8 @@ func New(r *result.Result) *Report {
 		Notes:       j.Notes,
 		Findings:    j.findings(),
 		Profile:     j.profile(),
+		Analysis:    j.analysis(),
+		Explanation: j.explanation(),
 		Disturbance: j.disturbance(),
 		Timeline:    j.timeline(),
 		File:        j.file(),
@@ -99,10 +103,19 @@ func New(r *result.Result) *Report {
 	}
 }
 
+// NewInFull is like New, for a reader who wants every finding.
+func NewInFull(r *result.Result) *Report {
+	report := New(r)
+	if report.Analysis != nil {
+		report.Analysis.InFull = true
+	}
+	return report
+}
+
 func (j job) title() string { return join(" ", "ssistune", j.Command, j.Target) }
 
 func (j job) errors() []string {
-	return each(j.Errors, func(e result.Error) string { return join(": ", e.Path, e.Message) })
+	return each(j.Errors, func(e result.Error) string { return join(": ", at(e.Path, e.Line), e.Message) })
 }
 
 func (j job) name() string { return cmp.Or(j.Command, "job") }

@@ -42,15 +42,16 @@ var (
 	sqlPassword = regexp.MustCompile(`(?i)identified\s+by\s+` + word + `|\b(?:user|role)\b[^;']*\bpassword\s+'((?:[^']|'')*)`)
 	option      = regexp.MustCompile(`(?i)(?:^|\s)(?:--?|/)[\w-]*(?:` + keyword + `|pw)[\s:]+` + word)
 	element     = regexp.MustCompile(`(?i)<\w*` + keyword + `>([^<]+)|authorization"?:\s*"?([^"'\n]+)`)
+	positional  = regexp.MustCompile(`(?i)openrowset\s*\([^)]*?';\s*'[^']*'\s*;\s*'((?:[^']|'')*)|sp_add(?:linkedsrvlogin(?:\s*[^,@]+,){4}|login\s*[^,@]+,)\s*N?'((?:[^']|'')*)`)
 	userInfo    = regexp.MustCompile(`://[^\s/:@]*:([^\s/]+)@`)
 	shortOption = regexp.MustCompile(`(?:^|\s)[-/]P\s*` + word + `|(?:^|\s)-p\s*` + word + `|(?:^|\s)(?:-u|--user)\s+["']?[^\s:]+:([^\s"']+)|(?i:/user:)\S+\s+([^\s/]\S*)`)
 
 	statement = regexp.MustCompile(`(?i)\b(?:select|update|merge|delete|exec|execute|declare|insert)\s`)
 
 	// Patterns are slow, so they run only on texts that have one of these.
-	hints        = []string{"pass", "pw", "psw", "secret", "token", "sig=", "signature", "identified", "authorization"}
+	hints        = []string{"passw", "passp", "pass=", "pass =", "pass:", `pass"`, "pass>", "-pass", "/pass", "pw", "psw", "secret", "token", "sig=", "signature", "identified", "authorization"}
 	keyHints     = []string{"accountkey", "accesskey", "access key", "access_key", "apikey", "api_key", "api-key", "api key", "privatekey", "private_key", "sharedkey"}
-	commandHints = []string{" -u", " /u", "sqlcmd", "osql", "bcp ", "mysql", "7z", "curl "}
+	commandHints = []string{" -u", " --user", " /u", "sqlcmd", "osql", "bcp ", "mysql", "7z", "curl "}
 )
 
 // find returns the ranges of a text that are secret, in order and apart.
@@ -74,10 +75,13 @@ func find(text string, isCommand bool) (found [][2]int) {
 		}
 		add(bare, bareValueTest(text))
 	}
+	if strings.Contains(lower, "openrowset") || strings.Contains(lower, "sp_addl") {
+		add(positional, nil)
+	}
 	if strings.Contains(text, "://") {
 		add(userInfo, nil)
 	}
-	if isCommand || containsAny(" "+lower, commandHints) {
+	if isCommand || strings.HasPrefix(lower, "-u") || containsAny(lower, commandHints) {
 		add(shortOption, nil)
 	}
 	return merge(found)
@@ -85,6 +89,7 @@ func find(text string, isCommand bool) (found [][2]int) {
 
 // bareValueTest tells a password from a column: in SQL, only one in a string or a comment is a password.
 func bareValueTest(text string) func(start, valueStart int) bool {
+	const longestComment = 200
 	isSQL := statement.MatchString(text)
 	quotes, counted := 0, 0
 	return func(start, valueStart int) bool {
@@ -93,7 +98,8 @@ func bareValueTest(text string) func(start, valueStart int) bool {
 			return false
 		}
 		before := strings.TrimRight(text[:start], " ")
-		line := before[max(strings.LastIndexByte(before[max(0, len(before)-200):], '\n'), 0)+max(0, len(before)-200):]
+		line := before[max(0, len(before)-longestComment):]
+		line = line[strings.LastIndexByte(line, '\n')+1:]
 		return !isSQL || quotes%2 == 1 || strings.HasSuffix(before, ";") || strings.Contains(line, "--") || strings.Contains(line, "/*")
 	}
 }
