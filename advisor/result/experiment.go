@@ -27,13 +27,28 @@ type Sample struct {
 // LoggedRun is a run with its purpose.
 type LoggedRun struct {
 	Sample
-	Activity string `json:"activity"`
+	Purpose  Purpose `json:"purpose"`
+	Activity string  `json:"activity"`
 	// Through is the last stage that ran.
 	Through Stage `json:"through"`
 	// StartSeconds is when its clock started, counted from the start of the job.
 	StartSeconds float64 `json:"start_seconds,omitzero"`
 	Usage        *Usage  `json:"usage,omitempty"`
 }
+
+// Purpose is the step of a tune or a sweep that a run belongs to.
+type Purpose string
+
+// The steps.
+const (
+	ForWarmUp       Purpose = "warm_up"
+	ForBaseline     Purpose = "baseline"
+	ForBottleneck   Purpose = "bottleneck"
+	ForScreening    Purpose = "screening"
+	ForPruning      Purpose = "pruning"
+	ForGrid         Purpose = "grid"
+	ForConfirmation Purpose = "confirmation"
+)
 
 // Bottleneck says which stage limits a package, from timing ever longer parts of it.
 type Bottleneck struct {

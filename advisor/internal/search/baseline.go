@@ -18,7 +18,7 @@ const briefRun = 0.05
 // takeBaseline warms the caches, times the package as it stands, and learns what it writes.
 func (l *lab) takeBaseline(ctx context.Context) error {
 	// The warm-up's time is discarded, but its rows are as good as any.
-	warmUp, err := l.execute(ctx, request{activity: "warming up", through: result.Destination, digest: true})
+	warmUp, err := l.execute(ctx, request{purpose: result.ForWarmUp, activity: "warming up", through: result.Destination, digest: true})
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (l *lab) takeBaseline(ctx context.Context) error {
 	}
 	// Runs without a digest show what set-up alone costs.
 	for range l.repeats(l.price(l.baselineSeconds())) {
-		if _, err := l.measureBaseline(ctx, "baseline", false); err != nil {
+		if _, err := l.measureBaseline(ctx, result.ForBaseline, "baseline", false); err != nil {
 			return err
 		}
 	}
@@ -40,14 +40,14 @@ func (l *lab) takeBaseline(ctx context.Context) error {
 // learnRows digests the baseline again, and once more if that shows volatile columns to leave out.
 func (l *lab) learnRows(ctx context.Context) error {
 	for {
-		if _, err := l.measureBaseline(ctx, "baseline", true); err != nil || l.rows.wholeKnown {
+		if _, err := l.measureBaseline(ctx, result.ForBaseline, "baseline", true); err != nil || l.rows.wholeKnown {
 			return err
 		}
 	}
 }
 
-func (l *lab) measureBaseline(ctx context.Context, activity string, digest bool) (measurement, error) {
-	return l.measure(ctx, request{activity: activity, through: result.Destination, expected: l.baselineSeconds(), digest: digest})
+func (l *lab) measureBaseline(ctx context.Context, purpose result.Purpose, activity string, digest bool) (measurement, error) {
+	return l.measure(ctx, request{purpose: purpose, activity: activity, through: result.Destination, expected: l.baselineSeconds(), digest: digest})
 }
 
 func (l *lab) baselineSeconds() float64 { return medianSeconds(l.baseline) }

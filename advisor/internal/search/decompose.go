@@ -28,7 +28,9 @@ func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*d
 	for done, repeats := 0, 1; done < repeats; done++ {
 		var spent cost
 		for _, part := range parts {
-			m, err := l.measure(ctx, request{activity: partActivities[part], setting: s, through: part, cutOff: cutOffAfter(l.baselineSeconds())})
+			m, err := l.measure(ctx, request{
+				purpose: result.ForBottleneck, activity: partActivities[part], setting: s, through: part, cutOff: cutOffAfter(l.baselineSeconds()),
+			})
 			if err != nil {
 				return nil, err
 			}

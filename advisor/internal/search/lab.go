@@ -38,6 +38,7 @@ func newLab(job Job, limits Limits, snapshot func() Findings) *lab {
 
 // request asks for one run.
 type request struct {
+	purpose  result.Purpose
 	activity string
 	setting  setting
 	through  result.Stage
@@ -143,7 +144,7 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		m.Seconds = max(outcome.Run.Seconds, shortestRun)
 		l.noteOverhead(l.elapsed()-began-m.Seconds, r.digest)
 	}
-	logged := result.LoggedRun{Activity: r.activity, Through: r.through, Usage: outcome.Usage}
+	logged := result.LoggedRun{Purpose: r.purpose, Activity: r.activity, Through: r.through, Usage: outcome.Usage}
 	if outcome.Usage != nil {
 		logged.StartSeconds, m.Disturbed = outcome.Started.Sub(l.Epoch).Seconds(), watch.Disturbed(l.Host, *outcome.Usage)
 	}

@@ -54,7 +54,7 @@ func (t *tuning) studyPipeline(ctx context.Context) error {
 
 	var unchanged []measurement
 	for range steadyRepeats {
-		m, err := t.measure(ctx, request{activity: scoped(result.Pipeline, "baseline"), through: result.Transformation})
+		m, err := t.measure(ctx, request{purpose: result.ForBaseline, activity: scoped(result.Pipeline, "baseline"), through: result.Transformation})
 		if err != nil {
 			return unlessSpent(err)
 		}

@@ -3,6 +3,8 @@ package search
 import (
 	"context"
 	"math"
+
+	"github.com/ssistune/ssistune/advisor/result"
 )
 
 // A kept gain was at least largeSpeedup when it was found, so it takes few pairs to see if it still is.
@@ -37,11 +39,11 @@ func (s *study) prune(ctx context.Context) error {
 func (s *study) outruns(ctx context.Context, whole, part setting, activity string) (bool, error) {
 	var c comparison
 	for range pruningPairs {
-		without, err := s.sample(ctx, request{activity: activity, setting: part, cutOff: cutOffAfter(s.seconds())})
+		without, err := s.sample(ctx, request{purpose: result.ForPruning, activity: activity, setting: part, cutOff: cutOffAfter(s.seconds())})
 		if err != nil || !without.clean() {
 			return true, err
 		}
-		with, err := s.sample(ctx, request{activity: activity, setting: whole, cutOff: cutOffAfter(s.seconds())})
+		with, err := s.sample(ctx, request{purpose: result.ForPruning, activity: activity, setting: whole, cutOff: cutOffAfter(s.seconds())})
 		if err != nil || !with.clean() {
 			return true, err
 		}

@@ -124,7 +124,7 @@ func (s *study) try(ctx context.Context, changes setting, digest bool) (measurem
 		activity = "screening: " + changes.String()
 	}
 	p := s.pass()
-	m, err := s.sample(ctx, request{activity: activity, setting: p.base.with(changes...), cutOff: cutOffAfter(s.seconds()), digest: digest})
+	m, err := s.sample(ctx, request{purpose: result.ForScreening, activity: activity, setting: p.base.with(changes...), cutOff: cutOffAfter(s.seconds()), digest: digest})
 	if err == nil && m.clean() && len(changes) == 0 {
 		p.baseRuns = append(p.baseRuns, m)
 	}

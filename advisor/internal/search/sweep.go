@@ -98,7 +98,7 @@ func (s *sweep) runGroup(ctx context.Context, group grid, round int) error {
 	activity := fmt.Sprintf("round %d of %d: ", round+1, s.rounds)
 	for _, cell := range order {
 		if cell == nil {
-			reference, err := s.measureBaseline(ctx, activity+"baseline", false)
+			reference, err := s.measureBaseline(ctx, result.ForGrid, activity+"baseline", false)
 			if err != nil {
 				return err
 			}
@@ -108,7 +108,7 @@ func (s *sweep) runGroup(ctx context.Context, group grid, round int) error {
 			continue
 		}
 		m, err := s.measure(ctx, request{
-			activity: activity + cell.setting.String(), setting: cell.setting,
+			purpose: result.ForGrid, activity: activity + cell.setting.String(), setting: cell.setting,
 			through: result.Destination, cutOff: s.cutOff, digest: !cell.digested(),
 		})
 		if err != nil {

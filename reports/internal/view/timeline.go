@@ -1,9 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
 )
@@ -32,17 +32,16 @@ type Span struct {
 	Tooltip        string
 }
 
-// phaseOf tells a run's purpose from its activity, which is all that the log records of it.
+var phaseNames = map[result.Purpose]string{
+	result.ForWarmUp: "Warm-up", result.ForBaseline: "Baseline", result.ForBottleneck: "Bottleneck", result.ForScreening: "Screening",
+	result.ForPruning: "Pruning", result.ForGrid: "Grid", result.ForConfirmation: "Confirmation",
+}
+
 func phaseOf(run result.LoggedRun) string {
-	for _, phase := range []struct{ opening, name string }{
-		{"warming", "Warm-up"}, {"baseline", "Baseline"}, {"timing", "Bottleneck"}, {"screening", "Screening"},
-		{"checking", "Pruning"}, {"round", "Grid"}, {"confirming", "Confirmation"}, {"without the destination", "Pipeline only"},
-	} {
-		if strings.HasPrefix(run.Activity, phase.opening) {
-			return phase.name
-		}
+	if run.Through == result.Transformation && run.Purpose != result.ForBottleneck {
+		return "Pipeline only"
 	}
-	return "Other runs"
+	return cmp.Or(phaseNames[run.Purpose], "Other runs")
 }
 
 func (j job) timeline() *Timeline {
