@@ -71,8 +71,8 @@ var leaks = map[reports.Format]*regexp.Regexp{
 	reports.Markdown: regexp.MustCompile("<|[^\\\\][|`*\\[]ZZ|[^\\\\]# ZZ|(?m)^[ -]*=ZZ"),
 }
 
-// codeBlock holds the command line, and nothing in it is markup.
-var codeBlock = regexp.MustCompile("\n```\n.*\n```\n")
+// codeBlock holds the command line or, within a list, a statement. Nothing in it is markup.
+var codeBlock = regexp.MustCompile("\n```\n.*\n```\n|\n {6}```(\n {6}.*)+?\n {6}```")
 
 func TestUsersTextStaysText(t *testing.T) {
 	for _, fixture := range fixtures {
