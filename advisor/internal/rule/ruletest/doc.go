@@ -33,4 +33,6 @@
 //	uses        the columns that it reads; a destination reads all, unless given
 //	cases       the conditions of a Conditional Split
 //	flags       the comparison flags of a Sort's keys
+//
+// An errorRowDisposition goes on the component's inputs.
 package ruletest

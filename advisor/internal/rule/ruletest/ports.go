@@ -25,7 +25,8 @@ func (c *component) spellInputs() string {
 		if c.kind.stage != model.Destination {
 			mapped = nil
 		}
-		inputs = append(inputs, pairs("refId", id, "name", strconv.Itoa(i+1)).element("input", wrap("inputColumns", listed...), externalColumns(id, mapped)))
+		a := append(pairs("refId", id, "name", strconv.Itoa(i+1)), c.where(func(name string) bool { return name == "errorRowDisposition" })...)
+		inputs = append(inputs, a.element("input", wrap("inputColumns", listed...), externalColumns(id, mapped)))
 	}
 	return wrap("inputs", inputs...)
 }
