@@ -8,6 +8,7 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
 )
 
 var blobColumns = &rule.Rule{
@@ -22,7 +23,7 @@ var blobColumns = &rule.Rule{
 				continue
 			}
 			blobs := columnsWhere(s.main(), func(c *model.Column) bool {
-				return c.Type.Kind.IsBLOB() && s.flow.Used[c.Lineage] && !isMadeFromBLOB(s, c)
+				return c.Type.Kind.IsBLOB() && s.flow.Used[c.Lineage] && !isMadeFromBLOB(s, c) && !isExported(s, c)
 			})
 			if advice := blobAdvice(s.flow, blobs); advice != "" {
 				found := s.finding(fmt.Sprintf("puts %s in the flow: %s.", count(len(blobs), "BLOB column"), columnNames(blobs)))
@@ -37,6 +38,14 @@ func isMadeFromBLOB(s step, c *model.Column) bool {
 	return replaces(s, c) || len(s.Inputs) > 0 && slices.ContainsFunc(c.From, func(id model.LineageID) bool {
 		from, ok := s.feed().Visible.Find(id)
 		return ok && from.Type.Kind.IsBLOB()
+	})
+}
+
+// isExported reports whether a column goes to Export Column, which takes nothing but a BLOB.
+func isExported(s step, c *model.Column) bool {
+	return slices.ContainsFunc(s.main().Tree.Inputs, func(in *plan.Input) bool {
+		other, _ := in.Node.Spec.(model.Other)
+		return other.Kind == model.ExportColumn && slices.ContainsFunc(in.Columns, func(listed model.InputColumn) bool { return listed.Lineage == c.Lineage })
 	})
 }
 

@@ -9,6 +9,9 @@ import (
 	"github.com/ssistune/ssistune/internal/model"
 )
 
+// minCastBytes is the width of about two ordinary strings. Less is not worth a change to the query.
+const minCastBytes = 100
+
 var castInFlow = &rule.Rule{
 	ID: "cast-in-flow", Title: "Data Conversion does what the query could",
 	Severity: result.SeverityNote, Stake: rule.Tuning, Evidence: result.GuidanceEvidence,
@@ -30,7 +33,7 @@ var castInFlow = &rule.Rule{
 				_, unchanged := fromRoot(s.feed(), c.From[0])
 				return !unchanged || len(uses[c.From[0]]) != 1
 			}
-			if converted != nil && !slices.ContainsFunc(converted, stays) {
+			if totalWidth(converted) >= minCastBytes && !slices.ContainsFunc(converted, stays) {
 				p.Report(s.finding(fmt.Sprintf("converts %s straight from %s, adding %s to each row.", count(len(converted), "column"), quote(source.Name), size(totalWidth(converted)))))
 			}
 		}

@@ -17,13 +17,21 @@ var deadComponent = &rule.Rule{
 	Cure: "Delete them, or connect them to a destination.",
 	Check: func(p *rule.Pass) {
 		for _, flow := range p.Flows {
-			// A Multicast at the end of a path is the usual way to end it on purpose.
-			dead := slices.DeleteFunc(deadNodes(flow), is[model.Multicast])
-			if len(dead) > 0 {
+			if dead := slices.DeleteFunc(deadNodes(flow), isTerminator); len(dead) > 0 {
 				p.Report(rule.Finding{Object: dead[0].RefID, Line: dead[0].Line, Message: fmt.Sprintf("No row from %s reaches a destination.", nodeNames(dead))})
 			}
 		}
 	},
+}
+
+// isTerminator reports whether a component is one of the two with which people end a path on purpose.
+func isTerminator(n *plan.Node) bool {
+	switch n.Spec.(type) {
+	case model.Multicast, model.UnionAll:
+		return len(attached(n)) == 0
+	default:
+		return false
+	}
 }
 
 // deadNodes returns the components that optimized mode drops, or would drop.

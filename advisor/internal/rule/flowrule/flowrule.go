@@ -9,7 +9,7 @@ import "github.com/ssistune/ssistune/advisor/internal/rule"
 // Rules lists them all.
 var Rules = []*rule.Rule{
 	rowByRowCommand, scdWizard, uncachedLookup, partiallyCachedLookup, missesAsErrors, rejoinedLookup,
-	blockingSort, undeclaredOrder, sortedTwice, discardedSort, unkeptOrder, blockingAggregate, blockingTransformation,
+	blockingSort, undeclaredOrder, sortedTwice, discardedSort, sortedWithoutOrderBy, blockingAggregate, blockingTransformation,
 	fuzzyMatching, fuzzyIndexRebuilt, joinInFlow, filterInFlow, lateFilter, castInFlow,
 	wholeTableSource, wholeTableLookup, unusedColumns, oversizedStrings, blobColumns, remoteTempPath,
 	untypedFlatFile, needlessConversion, fastParseOff, illegalFastParse,

@@ -14,9 +14,10 @@ import (
 var idleBufferSetting = &rule.Rule{
 	ID: "idle-buffer-setting", Title: "A raised buffer setting has no effect",
 	Severity: result.SeverityNote, Stake: rule.Tuning, Evidence: result.ComputedEvidence,
-	Why:   "A buffer ends at DefaultBufferSize or at DefaultBufferMaxRows, whichever comes first, so raising only the other one changes nothing.",
-	Cure:  "Raise both, or from SQL Server 2016 set AutoAdjustBufferSize and raise DefaultBufferMaxRows. Then measure.",
-	Risks: []*rule.Risk{largerBatchRisk},
+	Why:        "A buffer ends at DefaultBufferSize or at DefaultBufferMaxRows, whichever comes first, so raising only the other one changes nothing.",
+	Cure:       "Raise both, or from SQL Server 2016 set AutoAdjustBufferSize and raise DefaultBufferMaxRows. Then measure.",
+	Risks:      []*rule.Risk{largerBatchRisk},
+	Supersedes: []rule.ID{smallBuffers.ID},
 	Check: func(p *rule.Pass) {
 		for _, flow := range p.Flows {
 			set, defaults, tree := flow.Settings, model.DefaultSettings(), widestTree(flow)
@@ -34,7 +35,6 @@ var idleBufferSetting = &rule.Rule{
 			}
 		}
 	},
-	Supersedes: []rule.ID{smallBuffers.ID},
 }
 
 func idleRowLimit(p *rule.Pass, flow *rule.Flow, widest *plan.Tree) rule.Finding {

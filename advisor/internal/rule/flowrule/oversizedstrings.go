@@ -2,7 +2,6 @@ package flowrule
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
@@ -10,8 +9,8 @@ import (
 	"github.com/ssistune/ssistune/internal/plan"
 )
 
-// longString is a length that is seldom chosen for a reason: 1,000, 2,000, 4,000 and 8,000 stand for "unknown".
-const longString = 1000
+// isRoundAndLong tells a length that stands for "unknown", such as 2,048 or 4,000, from one that was measured.
+func isRoundAndLong(length int) bool { return length > 0 && (length%1000 == 0 || length%1024 == 0) }
 
 var oversizedStrings = &rule.Rule{
 	ID: "oversized-strings", Title: "Long strings crowd rows out of the buffers",
@@ -26,14 +25,11 @@ var oversizedStrings = &rule.Rule{
 			}
 			tree := s.main().Tree
 			long := columnsWhere(s.main(), func(c *model.Column) bool {
-				return c.Type.Kind.IsText() && c.Type.Length >= longString && s.flow.Used.Needs(c) && !replaces(s, c)
+				return c.Type.Kind.IsText() && isRoundAndLong(c.Type.Length) && s.flow.Used.Needs(c) && !replaces(s, c)
 			})
 			if bytes := totalWidth(long); 2*bytes >= tree.RowBytes && s.flow.Limit(tree) == plan.ByBufferSize && knowsBuffers(s.flow) {
-				found := s.finding(fmt.Sprintf("declares %s so long that they take %s of a row's %s. A buffer holds %s.",
-					columnNames(long), size(bytes), size(tree.RowBytes), count(tree.RowsPerBuffer, "row")))
-				if len(long) == 1 {
-					found.Message = strings.Replace(found.Message, " so long that they take ", fmt.Sprintf(" as %s, which takes ", long[0].Type), 1)
-				}
+				declared := list(mapped(long, func(c *model.Column) string { return c.Name + " as " + c.Type.String() }))
+				found := s.finding(fmt.Sprintf("declares %s: %s of a row's %s. A buffer holds %s.", declared, size(bytes), size(tree.RowBytes), count(tree.RowsPerBuffer, "row")))
 				found.Covers = []model.RefID{s.flow.Task.RefID}
 				p.Report(found)
 			}

@@ -39,8 +39,11 @@ func queryOf(s step) (q query, ok bool) {
 		q.text = cmp.Or(q.SQL, "SELECT * FROM "+q.Table)
 		q.outline = sqltext.Scan(q.text).Select
 	}
-	connection := s.flow.Package.Connection(q.Connection)
-	q.isTSQL = connection != nil && connection.IsSQLServer()
+	// A project's connection is not at hand when a package is read alone, but brackets tell as much.
+	q.isTSQL = strings.Contains(q.text, "].[")
+	if connection := s.flow.Package.Connection(q.Connection); connection != nil {
+		q.isTSQL = connection.IsSQLServer()
+	}
 	return q, isWhole(s.Node)
 }
 
@@ -60,28 +63,39 @@ func (q query) isRewritable() bool {
 	return q.isTSQL && q.outline != nil && !q.outline.Compound && !strings.Contains(q.text, model.Withheld)
 }
 
-// selecting returns the query with only some of its columns, or "" if that could change its rows.
+// selecting returns the query with only some of its columns, or "" if that could break it or change its rows.
 func (q query) selecting(names []string) string {
 	if !q.isRewritable() || q.outline.Distinct {
 		return ""
 	}
-	items := mapped(names, sqltext.Quote)
-	if len(q.outline.Items) > 1 || !q.outline.HasStar() {
-		items = q.itemsNamed(names)
+	items := q.itemsNamed(names)
+	// After a join, a bare name can be ambiguous.
+	if len(q.outline.Items) == 1 && q.outline.HasStar() && q.outline.Table != (sqltext.Name{}) {
+		items = mapped(names, sqltext.Quote)
 	}
-	before, after := q.text[:q.outline.ListStart], q.text[q.outline.ListEnd:]
-	// A parameter is bound by its position, and a query without an aggregate has many rows instead of one.
-	dropsMeaning := func(item sqltext.Item) bool {
-		return item.Column == "" && !slices.Contains(items, item.Text) && (strings.Contains(item.Text, "?") || !q.outline.GroupBy && aggregateCall.MatchString(item.Text))
-	}
-	if items == nil || slices.ContainsFunc(q.outline.Items, dropsMeaning) {
+	if items == nil || slices.ContainsFunc(q.outline.Items, func(item sqltext.Item) bool { return q.dependsOn(item) && !slices.Contains(items, item.Text) }) {
 		return ""
 	}
-	narrowed := before + " " + strings.Join(items, ", ") + " " + after
-	if again := sqltext.Scan(narrowed).Select; again == nil || !slices.Equal(again.OrderBy, q.outline.OrderBy) {
+	narrowed := spaced(spaced(q.text[:q.outline.ListStart], strings.Join(items, ", ")), q.text[q.outline.ListEnd:])
+	again := sqltext.Scan(narrowed).Select
+	if again == nil || !slices.Equal(again.OrderBy, q.outline.OrderBy) || slices.ContainsFunc(again.OrderBy, func(key sqltext.OrderKey) bool { return key.Name == "" }) {
 		return ""
 	}
-	return strings.TrimSpace(strings.TrimRight(before, " ") + " " + strings.Join(items, ", ") + " " + strings.TrimLeft(after, " "))
+	return strings.TrimSpace(narrowed)
+}
+
+// spaced joins two parts of a query, with white space between them.
+func spaced(a, b string) string {
+	if strings.TrimRight(a, " \t\r\n") == a && strings.TrimLeft(b, " \t\r\n") == b {
+		return a + " " + b
+	}
+	return a + b
+}
+
+// dependsOn reports whether the query needs an item even if nothing reads it: parameters are bound by
+// their position, and a query that loses its aggregate gives many rows instead of one.
+func (q query) dependsOn(item sqltext.Item) bool {
+	return item.Column == "" && (strings.Contains(item.Text, "?") || !q.outline.GroupBy && aggregateCall.MatchString(item.Text))
 }
 
 var aggregateCall = regexp.MustCompile(`(?i)\b(COUNT|COUNT_BIG|SUM|AVG|MIN|MAX|STRING_AGG|STDEVP?|VARP?|CHECKSUM_AGG)\s*\(`)

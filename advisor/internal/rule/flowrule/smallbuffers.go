@@ -10,8 +10,8 @@ import (
 	"github.com/ssistune/ssistune/internal/units"
 )
 
-// fewRows is a quarter of SSIS's default. Above it, larger buffers gained too little in published cases to tell from noise.
-const fewRows = 2500
+// fewRows is what the default buffer holds of rows of 7 KB. Narrower rows are ordinary, and the defaults serve them well enough.
+const fewRows = 1500
 
 var smallBuffers = &rule.Rule{
 	ID: "small-buffers", Title: "Few rows fit in a buffer",

@@ -18,12 +18,13 @@ var sortedTwice = &rule.Rule{
 	Check: func(p *rule.Pass) {
 		for s, sort := range each[model.Sort](p) {
 			root := s.feed().Tree.Root
-			if keys, pristine := keysOf(s); pristine && !sort.EliminateDuplicates && keepsItsPromise(s.flow, root) && isInOrder(keys) {
-				found := s.finding(fmt.Sprintf("sorts by %s, but %s has put the rows in that order already.", keyNames(keys), quote(root.Node.Name)))
-				if root.Node.Stage() == model.Source && !ordersAlike(keys) {
-					continue
-				}
-				p.Report(found)
+			keys, pristine := keysOf(s)
+			// A Sort of strings from a database may be there to put them in SSIS's own order.
+			if !pristine || sort.EliminateDuplicates || root.Node.Stage() == model.Source && !ordersAlike(keys) {
+				continue
+			}
+			if keepsItsPromise(s.flow, root) && isInOrder(keys) {
+				p.Report(s.finding(fmt.Sprintf("sorts by %s, but %s has put the rows in that order already.", keyNames(keys), quote(root.Node.Name))))
 			}
 		}
 	},

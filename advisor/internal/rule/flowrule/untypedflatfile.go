@@ -16,8 +16,9 @@ const minUntypedColumns = 3
 var untypedFlatFile = &rule.Rule{
 	ID: "untyped-flat-file", Title: "Numbers and dates are read from a file as strings",
 	Severity: result.SeverityNote, Stake: rule.Volume, Evidence: result.ComputedEvidence,
-	Why:  "Each such column takes a string's width in the buffers, and is converted again later, in a second column or by the destination.",
-	Cure: "Give the columns their types on the Advanced page of the connection manager. The source then parses them by its own locale, and reads an empty field as zero unless RetainNulls is set.",
+	Why:        "Each such column takes a string's width in the buffers, and is converted again later, in a second column or by the destination.",
+	Cure:       "Give the columns their types on the Advanced page of the connection manager. The source then parses them by its own locale, and reads an empty field as zero unless RetainNulls is set.",
+	Supersedes: []rule.ID{smallBuffers.ID},
 	Check: func(p *rule.Pass) {
 		for s := range each[model.FlatFileSource](p) {
 			uses, saved := usesIn(s.flow, s.main().Tree), 0
@@ -32,8 +33,12 @@ var untypedFlatFile = &rule.Rule{
 				return true
 			})
 			if len(untyped) >= minUntypedColumns {
-				p.Report(s.finding(fmt.Sprintf("reads %s as strings, taking %s of a row's %s, although they end up as numbers or dates.",
-					columnNames(untyped), size(saved), size(s.main().Tree.RowBytes))))
+				rowBytes := s.main().Tree.RowBytes
+				found := s.finding(fmt.Sprintf("reads %s as strings, taking %s of a row's %s, although they end up as numbers or dates.", columnNames(untyped), size(saved), size(rowBytes)))
+				if 2*saved >= rowBytes {
+					found.Covers = []model.RefID{s.flow.Task.RefID}
+				}
+				p.Report(found)
 			}
 		}
 	},

@@ -12,10 +12,12 @@ import (
 )
 
 // Unused columns are worth a finding when they make up a fifth of the row, and at least as much as
-// the designer's default string: dropping less would be lost in the noise of a run.
+// the designer's default string: dropping less would be lost in the noise of a run. One
+// alone must be wide: a spare name in a table of three columns marks a small list of codes.
 const (
-	wastedShare    = 5
-	minWastedBytes = 50
+	wastedShare       = 5
+	minWastedBytes    = 50
+	minWastedBytesOne = 500
 )
 
 // waste is what a source or a Lookup reads for nothing.
@@ -81,7 +83,11 @@ func wasteOfLookup(s step, lookup model.Lookup) waste {
 
 // matters is false if nothing is needed: such a flow is unfinished, or only counts rows.
 func (w waste) matters() bool {
-	return len(w.needed) > 0 && (w.hasBLOB() || w.unusedBytes >= minWastedBytes && w.unusedBytes*wastedShare >= w.bytes)
+	least := minWastedBytes
+	if len(w.unused) == 1 {
+		least = minWastedBytesOne
+	}
+	return len(w.needed) > 0 && (w.hasBLOB() || w.unusedBytes >= least && w.unusedBytes*wastedShare >= w.bytes)
 }
 
 func (w waste) hasBLOB() bool {

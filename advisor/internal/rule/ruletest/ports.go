@@ -25,10 +25,14 @@ func (c *component) spellInputs() string {
 		if c.kind.stage != model.Destination {
 			mapped = nil
 		}
-		a := append(pairs("refId", id, "name", strconv.Itoa(i+1)), c.where(func(name string) bool { return name == "errorRowDisposition" })...)
+		a := append(c.onError().with("refId", id).with("name", strconv.Itoa(i+1)), c.where(func(name string) bool { return name == "errorRowDisposition" })...)
 		inputs = append(inputs, a.element("input", wrap("inputColumns", listed...), externalColumns(id, mapped)))
 	}
 	return wrap("inputs", inputs...)
+}
+
+func (c *component) onError() attributes {
+	return pairs("errorRowDisposition", cmp.Or(c.get("onError"), "FailComponent"))
 }
 
 // target is the column of a destination's table that takes a column. It has the same type, unless external says.
@@ -65,11 +69,8 @@ func (c *component) spellOutputs() string {
 		}
 		outputs = append(outputs, c.output("default", pairs("IsDefaultOut", "true"), nil))
 	default:
-		var sorted attributes
-		if c.kind.async && c.list("keys") != nil {
-			sorted = pairs("isSorted", "true")
-		}
-		outputs = append(outputs, c.output("main", sorted, c.added))
+		sorted := c.kind.async && c.list("keys") != nil
+		outputs = append(outputs, c.output("main", c.onError().with("isSorted", strconv.FormatBool(sorted)), c.added))
 	}
 	for _, name := range c.kind.outputs {
 		outputs = append(outputs, c.output(name, nil, nil))

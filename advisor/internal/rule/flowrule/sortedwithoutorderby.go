@@ -9,7 +9,7 @@ import (
 	"github.com/ssistune/ssistune/internal/plan"
 )
 
-var unkeptOrder = &rule.Rule{
+var sortedWithoutOrderBy = &rule.Rule{
 	ID: "sorted-without-order-by", Title: "Source claims an order that its query does not ask for",
 	Severity: result.SeverityWarning, Stake: rule.Upkeep, Evidence: result.GuidanceEvidence,
 	Why:  "IsSorted saves a Sort, but nothing checks it. Without ORDER BY the order can change with the query's plan, and a Merge or Merge Join then gives wrong rows without an error.",

@@ -1,8 +1,6 @@
 package flowrule
 
 import (
-	"fmt"
-
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
@@ -19,8 +17,8 @@ var blockingTransformation = &rule.Rule{
 			model.TermExtraction: "Give it only the rows that it needs, such as those that are new.",
 		}
 		for s, other := range each[model.Other](p) {
-			if cure, ok := advice[other.Kind]; ok && !carriesFewRows(s.feed()) {
-				found := s.finding(fmt.Sprintf("(%s) reads all its input before it gives a row.", other.Kind))
+			if cure, ok := advice[other.Kind]; ok && len(s.Inputs) > 0 && !carriesFewRows(s.feed()) {
+				found := s.finding("reads all its input before it gives a row.")
 				found.Advice = cure
 				p.Report(found)
 			}

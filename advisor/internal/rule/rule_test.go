@@ -1,0 +1,102 @@
+package rule_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ssistune/ssistune/advisor/internal/rule"
+	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/dtsx/dtsxtest"
+	"github.com/ssistune/ssistune/internal/model"
+)
+
+// reporting returns a valid rule that reports the given findings.
+func reporting(id rule.ID, severity result.Severity, stake rule.Stake, findings ...rule.Finding) *rule.Rule {
+	return &rule.Rule{
+		ID: id, Title: "Title", Why: "Why.", Cure: "Cure.", Severity: severity, Stake: stake, Evidence: result.GuidanceEvidence,
+		Check: func(p *rule.Pass) {
+			for _, f := range findings {
+				p.Report(f)
+			}
+		},
+	}
+}
+
+func requireFindings(t *testing.T, rules []*rule.Rule, want ...string) {
+	t.Helper()
+	findings, _ := rule.Check(rules, &model.Package{})
+	var got []string
+	for _, f := range findings {
+		got = append(got, fmt.Sprint(f.Rule.ID, " ", f.Object, " ", f.Severity, " ", f.Advice))
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFindingsAreRankedAndNeverOutrankTheirRule(t *testing.T) {
+	requireFindings(t, []*rule.Rule{
+		reporting("minor", result.SeverityNote, rule.Tuning, rule.Finding{Object: "a", Severity: result.SeverityError}),
+		reporting("major", result.SeverityWarning, rule.Design,
+			rule.Finding{Object: "b", Severity: result.SeverityNote}, rule.Finding{Object: "c", Line: 9}, rule.Finding{Object: "d", Line: 2, Advice: "Own."}),
+	}, "major d warning Own.", "major c warning Cure.", "major b note Cure.", "minor a note Cure.")
+}
+
+func TestOneCauseIsOneFinding(t *testing.T) {
+	cause := reporting("cause", result.SeverityNote, rule.Design, rule.Finding{Object: "a", Covers: []model.RefID{"b"}})
+	cause.Supersedes = []rule.ID{"symptom"}
+	requireFindings(t, []*rule.Rule{
+		reporting("symptom", result.SeverityNote, rule.Volume, rule.Finding{Object: "a"}, rule.Finding{Object: "b"}, rule.Finding{Object: "c"}),
+		reporting("other", result.SeverityNote, rule.Upkeep, rule.Finding{Object: "a"}),
+		cause,
+	}, "cause a note Cure.", "symptom c note Cure.", "other a note Cure.")
+}
+
+func TestPassHoldsOnlyWhatCanRun(t *testing.T) {
+	const (
+		source      = `<component name="Read" componentClassID="Microsoft.OLEDBSource"><output refId="read"/></component>`
+		destination = `<component name="Write" componentClassID="Microsoft.OLEDBDestination"><input refId="write"><inputColumn lineageId="lost"/></input></component>`
+	)
+	pkg := dtsxtest.Package(t, dtsxtest.FlowXML("Sound", source)+dtsxtest.FlowXML("Disabled", source)+dtsxtest.FlowXML("Unfinished", destination)+
+		"\n"+dtsxtest.FlowXML("Broken", source+destination+`<path startId="read" endId="write"/>`))
+	pkg.Tasks[1].Disabled = true
+	var pass rule.Pass
+	_, errs := rule.Check([]*rule.Rule{{Check: func(p *rule.Pass) { pass = *p }}}, pkg, pkg, &model.Package{})
+	if len(pass.Scopes) != 3 || len(pass.Flows) != 1 || len(pass.Siblings) != 1 {
+		t.Errorf("the pass has %d scopes, %d flows and %d siblings, want 3, 1 and 1", len(pass.Scopes), len(pass.Flows), len(pass.Siblings))
+	}
+	if len(errs) != 1 || !strings.HasPrefix(errs[0].Error(), "test.dtsx:2: Broken") {
+		t.Errorf("errors = %v, want one for Broken on line 2", errs)
+	}
+}
+
+func TestValidateRefuses(t *testing.T) {
+	for want, spoil := range map[string]func(*rule.Rule){
+		"kebab-case":        func(r *rule.Rule) { r.ID = "Not_kebab" },
+		"two rules":         func(r *rule.Rule) { r.ID = "other" },
+		"needs a title":     func(r *rule.Rule) { r.Title = "" },
+		"whole sentences":   func(r *rule.Rule) { r.Cure = "" },
+		"no severity":       func(r *rule.Rule) { r.Severity = "grave" },
+		"its evidence":      func(r *rule.Rule) { r.Evidence = result.EngineEvidence },
+		"quotes a speed-up": func(r *rule.Rule) { r.Why = "It is 40x slower." },
+		"no stake":          func(r *rule.Rule) { r.Stake = 0 },
+		"no check":          func(r *rule.Rule) { r.Check = nil },
+		"not a knob":        func(r *rule.Rule) { r.Test = result.Changes{"Turbo": result.Bool(true)} },
+		"and a price":       func(r *rule.Rule) { r.Risks = []*rule.Risk{{Name: "free"}} },
+		"not a rule":        func(r *rule.Rule) { r.Supersedes = []rule.ID{"missing"} },
+		"supersedes itself": func(r *rule.Rule) { r.Supersedes = []rule.ID{"other"} },
+	} {
+		rules := []*rule.Rule{reporting("one", result.SeverityNote, rule.Tuning), reporting("other", result.SeverityNote, rule.Tuning)}
+		rules[1].Supersedes = []rule.ID{"one"}
+		if err := rule.Validate(rules); err != nil {
+			t.Fatal(err)
+		}
+		spoil(rules[0])
+		if err := rule.Validate(rules); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
