@@ -94,9 +94,8 @@ func (s *scanner) hidesTables(key string, l *level) bool {
 		return s.is(0, "TO", "PARTITION")
 	case "NEXT":
 		return s.is(0, "VALUE")
-	case "OBJECT_ID", "IDENT_CURRENT":
-		// These name a table in a string. Asking whether it exists, before dropping it, is harmless.
-		return l.queries
+	case "IDENT_CURRENT":
+		return true
 	default:
 		return false
 	}

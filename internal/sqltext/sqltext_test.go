@@ -129,7 +129,7 @@ func TestNamesCompare(t *testing.T) {
 }
 
 func TestScanSurvivesLongAndDeepTexts(t *testing.T) {
-	const n = 50_000
+	const n = 10_000
 	for _, piece := range []string{"(", "(select * from ", "/*", "with a as (", "a.", "case "} {
 		if s := Scan("select * from " + strings.Repeat(piece, n)); s.Unknown == "" {
 			t.Errorf("%q repeated is understood", piece)

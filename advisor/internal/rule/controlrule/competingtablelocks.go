@@ -29,6 +29,9 @@ var competingTableLocks = &rule.Rule{
 					f.Severity = result.SeverityNote
 					f.Message += " They block each other unless it is a heap without indexes."
 				}
+				if rival.node.Inputs != nil && rival.node.Inputs[0].From.Node == l.node {
+					f.Advice = `Untick "Table lock", so that the rows of a failed batch can be inserted while the load goes on.`
+				}
 				pass.Report(f)
 			}
 			reported[l.node], reported[rival.node] = true, true

@@ -17,7 +17,9 @@ var dataFlowPerFile = &rule.Rule{
 	Why: "Every start validates the flow, opens its connections and commits. With hundreds of small files, that is most of the time.",
 	Cure: "If the files are many and small, read them all in one flow with a Multiple Flat Files connection manager; FileNameColumnName gives each row its file. " +
 		"One bad file then fails them all.",
+	Supersedes: []rule.ID{lookupInLoop.ID},
 	Check: func(pass *rule.Pass) {
+		refilled := refilledCaches(pass)
 		for _, flow := range pass.Flows {
 			loop := loopOver(flow.Scope, model.EachFile)
 			// That connection manager does not look into subfolders.
@@ -29,8 +31,8 @@ var dataFlowPerFile = &rule.Rule{
 				_, ok := node.Spec.(model.FlatFileSource)
 				return ok && varies(flow, node, sets)
 			})
-			if readsEachFile && fillsFixedTargets(flow, sets) {
-				pass.Report(findingOn(flow.Scope, "%s starts %s again for each file.", quoted(loop.Task.Name), quoted(flow.Task.Name)))
+			if readsEachFile && fillsFixedTargets(flow) {
+				pass.Report(findingOnRestart(flow, "each file", refilled[flow]))
 			}
 		}
 	},

@@ -16,11 +16,14 @@ type cachedLookup struct {
 }
 
 // cachedLookups is empty for 2005, which has no Cache connection manager to advise.
-func cachedLookups(pass *rule.Pass) (lookups []cachedLookup) {
+func cachedLookups(pass *rule.Pass, within func(*rule.Flow) bool) (lookups []cachedLookup) {
 	if pass.Version < model.SSIS2008 {
 		return nil
 	}
 	for _, flow := range pass.Flows {
+		if !within(flow) {
+			continue
+		}
 		for _, node := range flow.Nodes {
 			if spec, ok := node.Spec.(model.Lookup); ok && spec.Cache == model.FullCache && !node.Overridden(model.CacheType) {
 				if touched := footprint.OfComponent(flow.Scope, node.Component); touched.Unknown == "" && touched.Tables != nil {

@@ -10,33 +10,34 @@ import (
 var lookupInLoop = &rule.Rule{
 	ID:       "lookup-in-loop",
 	Title:    "A Lookup fills its cache again in every round of a loop",
-	Severity: result.SeverityWarning, Evidence: result.GuidanceEvidence, Stake: rule.Volume,
+	Severity: result.SeverityNote, Evidence: result.GuidanceEvidence, Stake: rule.Volume,
 	Why:  "A full cache is read from the database each time that its flow starts, however few rows then come.",
 	Cure: shareCache,
 	Check: func(pass *rule.Pass) {
-		var flows []*rule.Flow
-		names := map[*rule.Flow][]string{}
-		bodies := map[*model.Task]*footprint.Ledger{}
-		for _, lookup := range cachedLookups(pass) {
-			loop := lookup.flow.Loop()
-			if loop == nil {
-				continue
+		refilled := refilledCaches(pass)
+		for _, flow := range pass.Flows {
+			if names := refilled[flow]; names != nil {
+				pass.Report(findingOn(flow.Scope, "Every round of %s reads the same reference rows again for %s.", quoted(flow.Loop().Task.Name), listOf(names)))
 			}
-			if bodies[loop.Task] == nil {
-				bodies[loop.Task] = &footprint.Ledger{}
-				bodies[loop.Task].Add(footprint.Of(loop))
-			}
-			// What the loop may change has to be read again.
-			if lookup.touched.Sessions = nil; bodies[loop.Task].Dependency(lookup.touched) != "" {
-				continue
-			}
-			if names[lookup.flow] == nil {
-				flows = append(flows, lookup.flow)
-			}
-			names[lookup.flow] = append(names[lookup.flow], quoted(lookup.node.Name))
-		}
-		for _, flow := range flows {
-			pass.Report(findingOn(flow.Scope, "Every round of %s reads the same reference rows again for %s.", quoted(flow.Loop().Task.Name), listOf(names[flow])))
 		}
 	},
+}
+
+// refilledCaches names, for each flow in a loop, the Lookups whose rows nothing in the loop can change.
+func refilledCaches(pass *rule.Pass) map[*rule.Flow][]string {
+	names := map[*rule.Flow][]string{}
+	bodies := map[*model.Task]*footprint.Ledger{}
+	for _, lookup := range cachedLookups(pass, func(flow *rule.Flow) bool { return flow.Loop() != nil }) {
+		loop := lookup.flow.Loop()
+		if bodies[loop.Task] == nil {
+			bodies[loop.Task] = &footprint.Ledger{}
+			bodies[loop.Task].Add(footprint.Of(loop))
+		}
+		// Sharing a session with the loop changes no rows.
+		lookup.touched.Sessions = nil
+		if bodies[loop.Task].Dependency(lookup.touched) == "" {
+			names[lookup.flow] = append(names[lookup.flow], quoted(lookup.node.Name))
+		}
+	}
+	return names
 }

@@ -1,6 +1,9 @@
 package controlrule
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
@@ -22,16 +25,40 @@ func varies(flow *rule.Flow, node *plan.Node, loop footprint.Footprint) bool {
 
 // fillsFixedTargets reports whether the flow has destinations, and writes to the same ones in every round.
 // A flow that makes a file or fills a table for each round has to be started for each.
-func fillsFixedTargets(flow *rule.Flow, loop footprint.Footprint) bool {
+func fillsFixedTargets(flow *rule.Flow) bool {
 	found := false
 	for _, node := range flow.Nodes {
-		if node.Stage() != model.Destination || node.Inputs != nil && node.Inputs[0].From.Role == model.Errors {
+		if node.Stage() != model.Destination || followsErrorOutput(node) {
 			continue
 		}
-		if _, toDatabase := node.Spec.(model.DatabaseDestination); !toDatabase || node.QueryOverridden() || varies(flow, node, loop) {
+		if _, toDatabase := node.Spec.(model.DatabaseDestination); !toDatabase || node.QueryOverridden() ||
+			slices.ContainsFunc(footprint.OfComponent(flow.Scope, node.Component).Variables, canBeSet) {
 			return false
 		}
 		found = true
 	}
 	return found
+}
+
+// canBeSet reports whether the loop, or any task in it, could give the variable another value.
+func canBeSet(v footprint.Variable) bool {
+	return v.Declared == nil || !v.Declared.IsParameter && v.Declared.Expression == ""
+}
+
+// findingOnRestart starts one for a flow that a loop starts again and again, with the caches that this refills.
+func findingOnRestart(flow *rule.Flow, each string, refilled []string) rule.Finding {
+	f := findingOn(flow.Scope, "%s starts %s again for %s.", quoted(flow.Loop().Task.Name), quoted(flow.Task.Name), each)
+	if refilled != nil {
+		f.Message += fmt.Sprintf(" Every start also fills the cache of %s.", listOf(refilled))
+	}
+	return f
+}
+
+func followsErrorOutput(node *plan.Node) bool {
+	for ; node.Inputs != nil; node = node.Inputs[0].From.Node {
+		if node.Inputs[0].From.Role == model.Errors {
+			return true
+		}
+	}
+	return false
 }

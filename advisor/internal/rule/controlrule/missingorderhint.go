@@ -23,6 +23,10 @@ var missingOrderHint = &rule.Rule{
 			if l.Adapter != model.OLEDB || !l.hintsKnown() || l.Options.Order != "" || l.takesOnlyErrors() {
 				continue
 			}
+			// A bare ORDER BY on a small flow is more often a habit than a plan.
+			if !l.looksLarge() && !l.input().From.Tree.Root.IsSorted {
+				continue
+			}
 			if keys := l.sortedBy(); keys != nil {
 				hint := "ORDER(" + strings.Join(keys, ", ") + ")"
 				f := l.finding(model.FastLoadOptions, "%s gets rows that their query has sorted, and does not tell the server.", quoted(l.node.Name))

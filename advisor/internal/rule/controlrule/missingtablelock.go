@@ -19,15 +19,10 @@ var missingTableLock = &rule.Rule{
 	Risks: []*rule.Risk{tableLockRisk},
 	Check: func(pass *rule.Pass) {
 		tables := usageOf(pass)
-		report := func(f rule.Finding, scope *model.Scope, target footprint.Table, large bool) {
-			if inTransaction(scope) || tables().sharedMeanwhile(scope, target) {
-				return
+		report := func(f rule.Finding, scope *model.Scope, target footprint.Table) {
+			if !inTransaction(scope) && !tables().sharedMeanwhile(scope, target) {
+				pass.Report(f)
 			}
-			// A table that keeps its rows may well be in use, and the lock left out on purpose.
-			if !large && !tables().has(target, sqltext.Action.Empties) {
-				f.Severity = result.SeverityNote
-			}
-			pass.Report(f)
 		}
 		const message = "%s loads %s without a table lock."
 		for l := range bulkLoads(pass) {
@@ -35,13 +30,20 @@ var missingTableLock = &rule.Rule{
 				f := l.finding(model.FastLoadOptions, message, quoted(l.node.Name), l.tableName())
 				f.Fix = l.fix("Take a table lock", tableLockRisk, l.edit(model.FastLoadOptions, dtsx.Text(withHint(l.hints(), "TABLOCK"))))
 				target, _ := l.target()
-				report(f, l.flow.Scope, target, l.looksLarge())
+				// A table that keeps its rows may well be in use, and the lock left out on purpose.
+				if !l.looksLarge() && !tables().has(target, sqltext.Action.Empties) {
+					f.Severity = result.SeverityNote
+				}
+				report(f, l.flow.Scope, target)
 			}
 		}
 		for _, scope := range pass.Scopes {
 			if insert := scope.Task.BulkInsert; insert != nil && !insert.Options.TableLock && !scope.Task.Overridden("TableLock") {
 				for _, target := range footprint.OfTask(scope).Tables {
-					report(findingOn(scope, message, quoted(scope.Task.Name), target.Table), scope, target, false)
+					f := findingOn(scope, message, quoted(scope.Task.Name), target.Table)
+					// It is this task's default, and nothing tells the size of the file.
+					f.Severity = result.SeverityNote
+					report(f, scope, target)
 				}
 			}
 		}

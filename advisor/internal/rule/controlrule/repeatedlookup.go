@@ -21,7 +21,7 @@ var repeatedLookup = &rule.Rule{
 		type reference struct{ connection, table, sql string }
 		var order []reference
 		groups := map[reference][]cachedLookup{}
-		for _, lookup := range cachedLookups(pass) {
+		for _, lookup := range cachedLookups(pass, func(*rule.Flow) bool { return len(pass.Flows) > 1 }) {
 			key := reference{lookup.Connection, lookup.Table, strings.Join(strings.Fields(lookup.SQL), " ")}
 			group := groups[key]
 			if group == nil {

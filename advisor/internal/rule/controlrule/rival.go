@@ -1,8 +1,6 @@
 package controlrule
 
 import (
-	"slices"
-
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
@@ -16,6 +14,7 @@ type loadingFlow struct {
 	errorsOnly map[*plan.Node]bool
 	uses       map[string][]tableUse
 	targets    map[*plan.Node]footprint.Table
+	heldBy     map[*plan.Node]map[*plan.Node]bool
 	// opaque is set if something in the flow may touch any table.
 	opaque bool
 }
@@ -26,11 +25,21 @@ type tableUse struct {
 	node *plan.Node
 }
 
+// isOf goes by the saved databases of two connections if the use writes. A source's connection is often
+// pointed elsewhere at run time, but an update of a table of the same name is meant for the same table.
+func (u tableUse) isOf(target footprint.Table) bool {
+	if u.Action == sqltext.Update || u.Action == sqltext.Delete || u.Action == sqltext.Merge {
+		u.Unsettled, target.Unsettled = false, false
+	}
+	return u.Is(target)
+}
+
 func (f *loadingFlow) survey() {
 	if f.uses != nil {
 		return
 	}
 	f.uses, f.targets = map[string][]tableUse{}, map[*plan.Node]footprint.Table{}
+	f.heldBy = map[*plan.Node]map[*plan.Node]bool{}
 	f.opaque = f.Package.HasOpaqueConfiguration()
 	for _, node := range f.Nodes {
 		touched := footprint.OfComponent(f.Scope, node.Component)
@@ -51,11 +60,11 @@ func (l *load) target() (footprint.Table, bool) {
 	return table, known
 }
 
-// findRival returns the first use, by another component of the flow, of what is surely the loaded table.
+// findRival returns the first use, by another component of the flow, of the loaded table.
 func (l *load) findRival(matches func(tableUse) bool) (tableUse, bool) {
 	if target, known := l.target(); known {
 		for _, use := range l.flow.uses[target.Table.Key()] {
-			if use.node != l.node && target.Is(use.Table) && matches(use) {
+			if use.node != l.node && use.isOf(target) && matches(use) {
 				return use, true
 			}
 		}
@@ -85,26 +94,35 @@ func (l *load) overlaps(use tableUse) bool {
 		// A full cache is filled before the first row moves.
 		return spec.Cache != model.FullCache && !use.node.Overridden(model.CacheType) && !use.IsDirty()
 	case model.DatabaseSource:
-		return !use.IsDirty() && !sqltext.Scan(spec.SQL).ReadsUncommitted && !l.startsAfter(use.node)
+		return !use.IsDirty() && !l.flow.heldBack(use.node)[l.node] && !sqltext.Scan(spec.SQL).ReadsUncommitted
 	default:
 		return use.node.Stage() != model.Destination
 	}
 }
 
-// startsAfter reports whether the load gets no row until a source has given its last.
-func (l *load) startsAfter(source *plan.Node) bool {
+// heldBack marks the components that get no row until a source has given its last.
+func (f *loadingFlow) heldBack(source *plan.Node) map[*plan.Node]bool {
+	if f.heldBy[source] != nil {
+		return f.heldBy[source]
+	}
 	fed, held := map[*plan.Node]bool{source: true}, map[*plan.Node]bool{}
-	for _, node := range l.flow.Nodes {
-		allHeld := len(node.Inputs) > 0
+	for _, node := range f.Nodes {
+		heldInputs := 0
 		for _, in := range node.Inputs {
-			fed[node] = fed[node] || fed[in.From.Node]
-			allHeld = allHeld && held[in.From.Node]
+			if fed[in.From.Node] {
+				fed[node] = true
+			}
+			if held[in.From.Node] {
+				heldInputs++
+			}
 		}
 		_, joins := node.Spec.(model.MergeJoin)
-		oneHeld := slices.ContainsFunc(node.Inputs, func(in *plan.Input) bool { return held[in.From.Node] })
-		held[node] = allHeld || joins && oneHeld || fed[node] && plan.BlockingOf(node.Component) == plan.Blocks
+		if heldInputs > 0 && (joins || heldInputs == len(node.Inputs)) || fed[node] && plan.BlockingOf(node.Component) == plan.Blocks {
+			held[node] = true
+		}
 	}
-	return held[l.node]
+	f.heldBy[source] = held
+	return held
 }
 
 const stageFirst = "Load the rows into a staging table, and move them with one INSERT, UPDATE or MERGE after the flow."

@@ -14,21 +14,40 @@ var selfBlockingLoad = &rule.Rule{
 		"SQL Server sees no deadlock in that, so the flow can hang, often only once the rows fill more than a buffer.",
 	Cure: stageFirst + ` Until then, untick "Table lock" and commit in batches.`,
 	Check: func(pass *rule.Pass) {
+		var atRisk []*load
 		for l := range bulkLoads(pass) {
-			holdsRowLocks := l.commitSizeKnown() && l.MaxInsertCommitSize == 0
-			if !l.locksTable() && !holdsRowLocks {
+			oneTransaction := l.commitSizeKnown() && l.commitsOnce()
+			if !l.locksTable() && !oneTransaction {
 				continue
 			}
-			rival, contested := l.findRival(l.overlaps)
-			if !contested {
-				continue
+			switch rival, contested := l.findRival(l.overlaps); {
+			case !contested:
+			case l.locksTable():
+				pass.Report(findingOnHang(l, rival, model.FastLoadOptions, "takes a table lock on"))
+			case l.MaxInsertCommitSize == 0:
+				pass.Report(findingOnHang(l, rival, model.FastLoadMaxInsertCommitSize, "has commit size 0, and so keeps its locks on"))
+			default:
+				atRisk = append(atRisk, l)
 			}
-			property, holds := model.FastLoadOptions, "takes a table lock on"
-			if !l.locksTable() {
-				property, holds = model.FastLoadMaxInsertCommitSize, "has commit size 0, and so keeps its locks on"
-			}
-			pass.Report(l.finding(property, "%s %s %s, which %s %s meanwhile. The flow can hang.",
-				quoted(l.node.Name), holds, l.tableName(), quoted(rival.node.Name), rival.Action))
+		}
+		if atRisk != nil {
+			pass.Report(findingOnRowLocks(atRisk))
 		}
 	},
+}
+
+func findingOnHang(l *load, rival tableUse, property model.PropertyName, holds string) rule.Finding {
+	return l.finding(property, "%s %s %s, which %s %s meanwhile. The flow can hang.", quoted(l.node.Name), holds, l.tableName(), quoted(rival.node.Name), rival.Action)
+}
+
+// findingOnRowLocks is one note for all. Microsoft calls the default commit size one commit, and yet offers it as the cure for this hang.
+func findingOnRowLocks(loads []*load) rule.Finding {
+	var tables []string
+	for _, l := range loads {
+		tables = append(tables, l.tableName())
+	}
+	f := loads[0].finding(model.FastLoadMaxInsertCommitSize,
+		"One commit holds the locks on %s while the same flow reads or updates there. With many rows, the flow can block itself.", listOf(distinct(tables)))
+	f.Severity, f.Advice = result.SeverityNote, stageFirst
+	return f
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // stagingName matches stg.Orders, Order_Staging and StgOrders, and not DimSalesStage or Stages.
-var stagingName = regexp.MustCompile(`(?i:(^|[^a-z])(stg|staging)([^a-z]|$)|^stage[._])|(^|\.)(?i:stg|staging)[A-Z]|[a-z]Staging$`)
+var stagingName = regexp.MustCompile(`(?i:(^|[^a-z])(stg|staging)([^a-z]|$)|^stage[._])|(^|\.)(?i:stg|stage|staging)[A-Z]|[a-z]Staging$`)
 
 // fewestClearedPeers makes a habit: a package that clears this many staging tables itself leaves none to a procedure.
 const fewestClearedPeers = 3

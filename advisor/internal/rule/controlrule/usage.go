@@ -41,8 +41,14 @@ func (u *usage) has(table footprint.Table, kind func(sqltext.Action) bool) bool 
 	return slices.ContainsFunc(u.byTable[table.Table.Key()], func(use taskUse) bool { return kind(use.Action) && use.MayBe(table) })
 }
 
+// mostUsesCompared bounds the pairs to compare. A table that has more uses counts as shared.
+const mostUsesCompared = 100
+
 // sharedMeanwhile reports whether another task may use the table while this one runs.
 func (u *usage) sharedMeanwhile(scope *model.Scope, table footprint.Table) bool {
+	if len(u.byTable[table.Table.Key()]) > mostUsesCompared {
+		return true
+	}
 	// waits holds, for each container around the task, which of its members run before or after the task.
 	waits := map[model.RefID][]bool{}
 	around := map[model.RefID]*model.Scope{}
