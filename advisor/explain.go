@@ -13,7 +13,6 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/knob"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
-	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/plan"
 	"github.com/ssistune/ssistune/internal/units"
 	"github.com/ssistune/ssistune/internal/usage"
@@ -54,9 +53,6 @@ func Explain(ctx context.Context, job Job, o ExplainOptions) (r *result.Result, 
 	}
 	if file := w.result.File; file != nil {
 		volume.SourceRows = cmp.Or(volume.SourceRows, file.Rows)
-	}
-	if available, known := monitor.AvailableBytes(); known && w.result.Host.Memory != nil {
-		w.result.Host.Memory.AvailableBytes = &available
 	}
 	overridden := knob.Unoverride(w.pkg, w.settings)
 	e := explain.Package(w.pkg, volume)

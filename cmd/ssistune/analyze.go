@@ -70,7 +70,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if r == nil {
 		return err
 	}
-	return cmp.Or(err, f.print(cmd, r), saveReports(cmd, f.out, r), f.failOn.check(r.Findings))
+	return cmp.Or(err, folder(f.out).publish(cmd, r, func() error { return f.print(cmd, r) }), f.failOn.check(r.Findings))
 }
 
 func (f *analyzeFlags) resolve(cmd *cobra.Command, args []string) error {

@@ -3,15 +3,12 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ssistune/ssistune/advisor"
 	"github.com/ssistune/ssistune/advisor/result"
-	"github.com/ssistune/ssistune/internal/scratch"
 	"github.com/ssistune/ssistune/reports"
 	"github.com/ssistune/ssistune/workloads"
 )
@@ -45,7 +42,7 @@ func explainCommand() *cobra.Command {
 			if r == nil {
 				return err
 			}
-			return cmp.Or(err, reports.Write(cmd.OutOrStdout(), r, flags.format.Format), saveReports(cmd, out, r))
+			return cmp.Or(err, folder(out).publish(cmd, r, func() error { return reports.Write(cmd.OutOrStdout(), r, flags.format.Format) }))
 		},
 	}
 	set := cmd.Flags()
@@ -76,18 +73,4 @@ func readHost(path string) (*result.Host, error) {
 	}
 	saved.Host.Name = cmp.Or(saved.Host.Name, shortName(path))
 	return saved.Host, nil
-}
-
-// saveReports does nothing if no folder is named.
-func saveReports(cmd *cobra.Command, folder string, r *result.Result) error {
-	if folder == "" {
-		return nil
-	}
-	for name, format := range map[string]reports.Format{resultName: reports.JSON, reportName: reports.HTML} {
-		if err := scratch.WriteFile(filepath.Join(folder, name), func(w io.Writer) error { return reports.Write(w, r, format) }); err != nil {
-			return err
-		}
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(folder, reportName))
-	return nil
 }

@@ -63,12 +63,21 @@ func record(cmd *cobra.Command, path string, format reports.Format, run func(*co
 	if console.clear(); r == nil {
 		return err
 	}
-	unsaved := cmp.Or(out.save(r, resultName, reports.JSON), out.save(r, reportName, reports.HTML))
-	unprinted := reports.Write(cmd.OutOrStdout(), r, format)
-	if unsaved == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(path, reportName))
+	return cmp.Or(err, out.publish(cmd, r, func() error { return reports.Write(cmd.OutOrStdout(), r, format) }))
+}
+
+// publish saves a result and its report, unless no folder is named, and then prints it. Saving comes first,
+// since a closed pipe ends the process.
+func (f folder) publish(cmd *cobra.Command, r *result.Result, show func() error) error {
+	if f == "" {
+		return show()
 	}
-	return cmp.Or(err, unsaved, unprinted)
+	unsaved := cmp.Or(f.save(r, resultName, reports.JSON), f.save(r, reportName, reports.HTML))
+	unprinted := show()
+	if unsaved == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nFull report: %s\n", filepath.Join(string(f), reportName))
+	}
+	return cmp.Or(unsaved, unprinted)
 }
 
 func newDatedFolder(command string) (string, error) {

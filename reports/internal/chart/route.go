@@ -48,7 +48,7 @@ func (r *route) labelSize() (width, height Px) {
 func (r *route) reserve(grid *layers, fromRank, toRank int) {
 	last := r.from
 	for layer := fromRank + 1; layer < toRank; layer++ {
-		last = grid.add(layer, &spot{above: []*spot{last}})
+		last = grid.add(layer, &spot{above: []*spot{last}, height: Px(layer%2) * 2 * bend})
 		r.via = append(r.via, last)
 	}
 	width, height := r.labelSize()

@@ -12,12 +12,15 @@ const (
 	mostFiles    = 10
 	mostCauses   = 10
 	mostPlaces   = 5
+	mostErrors   = 10
+	mostNotes    = 3
+	longestPath  = 70
 )
 
 func (d *document) analysis(r *view.Report) {
 	a := r.Analysis
 	whole := a.InFull || a.IsSingle
-	d.add(table(a.WorstTable(mostFiles)))
+	d.section("Where to start", table(a.WorstTable(mostFiles, longestPath)))
 	if whole || len(r.Findings) <= mostFindings {
 		d.section("Findings", findings(r.Findings))
 	} else {
@@ -33,6 +36,7 @@ func (d *document) analysis(r *view.Report) {
 	}
 	d.section("Patches", patches...)
 	d.section("Also", facts(a.Remarks))
+	d.section("Notes", list(a.Shorten(a.Notes, mostNotes)))
 }
 
 func (d *document) digest(digest view.Digest) {

@@ -11,7 +11,7 @@ const nested = "    "
 func findings(all view.Findings) string {
 	var lines []string
 	for _, f := range all {
-		lines = append(lines, "- "+strong(f.Severity+": "+f.Name())+" "+escape(f.Message))
+		lines = append(lines, "- "+strong(f.Severity+": "+f.Name())+" "+paragraph(f.Message, f.Why))
 		lines = append(lines, details(view.Fact{Label: "Where", Text: f.Place}, view.Fact{Label: "What to do", Text: f.Advice})...)
 		if f.SQL != "" {
 			// Every line is indented, so that none can end the item and with it the fence.

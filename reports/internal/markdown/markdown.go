@@ -14,7 +14,7 @@ import (
 func Write(w io.Writer, r *view.Report) error {
 	var d document
 	d.add("# "+escape(r.Verdict.Headline), paragraph(r.Verdict.Detail), paragraph(r.Subject()), facts(r.Run.Totals))
-	d.section("Errors", list(r.Errors))
+	d.section("Errors", list(r.Analysis.Shorten(r.Errors, mostErrors)))
 	for _, advice := range r.Advice {
 		d.section("What to change", steps(advice), "**The gain:** "+escape(advice.Gain))
 	}

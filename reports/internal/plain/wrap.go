@@ -15,7 +15,7 @@ func (measure Ruler) Width(text string) float64 {
 }
 
 // Wrap breaks text into lines no wider than limit: between words, and inside a word only when it
-// is wider than a whole line.
+// is wider than a whole line, and then if it can where the parts of a name or a path meet.
 func (measure Ruler) Wrap(text string, limit float64) []string {
 	var lines []string
 	for word := range strings.FieldsSeq(text) {
@@ -26,6 +26,9 @@ func (measure Ruler) Wrap(text string, limit float64) []string {
 		for word != "" {
 			var head string
 			head, word = measure.cut(word, limit)
+			if joint := strings.LastIndexAny(head, `_/\.`); word != "" && joint >= len(head)/3 {
+				head, word = head[:joint+1], head[joint+1:]+word
+			}
 			lines = append(lines, head)
 		}
 	}

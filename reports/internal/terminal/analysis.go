@@ -12,6 +12,8 @@ const (
 	mostFiles    = 5
 	mostCauses   = 4
 	mostPlaces   = 2
+	mostErrors   = 4
+	mostNotes    = 2
 )
 
 func (s *screen) analysis(r *view.Report) {
@@ -30,16 +32,18 @@ func (s *screen) analysis(r *view.Report) {
 	for _, remark := range a.Remarks {
 		s.item(remark.Label, remark.Text)
 	}
+	s.item("Note", a.Shorten(a.Notes, mostNotes)...)
 }
 
 func (s *screen) digest(a *view.Analysis) {
-	s.table(a.WorstTable(mostFiles))
+	const otherColumns = 52
+	s.table(a.WorstTable(mostFiles, s.width-otherColumns))
 	d := a.Digest(mostCauses)
 	for _, cause := range d.Shown {
 		s.gap()
 		s.item(severity(cause.Lead()), cause.Title+": "+cause.Extent+" ["+cause.Rule+"]")
 		s.unbroken(margin(""), cause.Lead().Place)
-		s.item("", cause.Lead().Brief())
+		s.item("", cause.Lead().Brief()+" "+cause.Lead().Why)
 		s.cure(cause.Lead())
 		places, rest := cause.Elsewhere(1, mostPlaces)
 		lead := margin("") + "Also "
@@ -58,7 +62,7 @@ func (s *screen) digest(a *view.Analysis) {
 func (s *screen) patches(all []view.Patch, whole bool) {
 	for i, patch := range all {
 		if !whole && i == mostFiles {
-			s.item("", "And "+strconv.Itoa(len(all)-i)+" more: --all lists every edit.")
+			s.item("", "And "+strconv.Itoa(len(all)-i)+" more, which --all lists with their edits.")
 			break
 		}
 		s.item("Patch", patch.Input+": "+patch.Summary)
@@ -66,15 +70,4 @@ func (s *screen) patches(all []view.Patch, whole bool) {
 			s.indented(patch.Edits)
 		}
 	}
-}
-
-// errors lists the first few, unless all are wanted.
-func (s *screen) errors(r *view.Report) {
-	const mostErrors = 8
-	if r.Analysis == nil || r.Analysis.InFull || len(r.Errors) <= mostErrors {
-		s.item("Error", r.Errors...)
-		return
-	}
-	s.item("Error", r.Errors[:mostErrors]...)
-	s.item("", "And "+strconv.Itoa(len(r.Errors)-mostErrors)+" more: --all lists them.")
 }

@@ -14,9 +14,11 @@ func (s *screen) explanation(x *view.Explanation) {
 	s.table(x.Overview)
 	for _, flow := range x.Flows {
 		s.gap()
+		s.rule()
 		s.flowPlan(flow)
 	}
 	if s.gap(); x.Control != nil && len(x.Control.Outline) > 1 {
+		s.rule()
 		s.item("Control flow", x.Control.Parallel)
 		for _, item := range x.Control.Outline {
 			s.outlineItem(item)
@@ -27,8 +29,9 @@ func (s *screen) explanation(x *view.Explanation) {
 }
 
 func (s *screen) flowPlan(flow view.FlowPlan) {
-	s.item("Data flow", flow.Name+": "+flow.Summary)
-	s.indented(flow.Components)
+	s.item("Data flow", flow.Name+": "+flow.Summary+".")
+	s.table(flow.Components)
+	s.gap()
 	for _, tree := range flow.Trees {
 		s.item(tree.Label, tree.Size)
 		s.hang(margin("")+"Widest: ", tree.Widest)
@@ -39,6 +42,8 @@ func (s *screen) flowPlan(flow view.FlowPlan) {
 	}
 	s.indented(flow.Memory)
 }
+
+func (s *screen) rule() { s.unbroken("", strings.Repeat("=", s.width)) }
 
 func (s *screen) outlineItem(item view.OutlineItem) {
 	s.hang(strings.Repeat("  ", item.Depth+1)+"- ", item.Name+" ("+item.Detail+")")

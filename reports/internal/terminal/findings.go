@@ -9,13 +9,12 @@ import (
 // findings writes each finding in full, beside its severity.
 func (s *screen) findings(all view.Findings) {
 	for _, f := range all {
-		if f.Place == "" {
-			s.item(severity(f), f.Brief()+" ["+f.Rule+"]")
-			s.cure(f)
-			continue
+		label := severity(f)
+		if f.Place != "" {
+			s.unbroken(margin(label), f.Place)
+			label = ""
 		}
-		s.unbroken(margin(severity(f)), f.Place)
-		s.item("", f.Brief()+" ["+f.Rule+"]")
+		s.item(label, f.Brief()+" "+f.Why+" ["+f.Rule+"]")
 		s.cure(f)
 	}
 }

@@ -19,7 +19,12 @@ func Write(w io.Writer, r *view.Report) error {
 	s.hang("", r.Subject())
 	s.gap()
 	s.verdict(r.Verdict)
-	s.errors(r)
+	if r.Analysis != nil {
+		// There, "Error" is the severity of a finding.
+		s.item("Failed", r.Analysis.Shorten(r.Errors, mostErrors)...)
+	} else {
+		s.item("Error", r.Errors...)
+	}
 	switch {
 	case r.Analysis != nil:
 		s.analysis(r)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ssistune/ssistune/advisor/result"
 )
@@ -14,24 +15,26 @@ type Analysis struct {
 	IsSingle, InFull bool
 	// Worst ranks the files that have findings, if there are several.
 	Worst []Standing
-	// Causes has one for each rule and severity, the one with most at stake first.
+	// Causes has one for each rule, and one more for its notes; the one with most at stake first.
 	Causes  []Cause
 	Patches []Patch
 	// Remarks tell of fixes, and of what was hidden or could not be looked into.
 	Remarks []Fact
+	// Notes are the result's own, which here come after the findings.
+	Notes []string
 }
 
 // Standing is the findings of one file.
 type Standing struct {
 	Stack
-	// Chief is the rule with most at stake in it.
-	Chief                   string
+	// chief is the rule with most at stake in it.
+	chief                   string
 	errors, warnings, notes int
 }
 
-// Cause is the findings of one rule that have one severity.
+// Cause is the findings of one rule: either its notes, or all others.
 type Cause struct {
-	Rule, Title, Why string
+	Rule, Title string
 	// Extent counts the findings and their packages.
 	Extent   string
 	Findings Findings
@@ -46,7 +49,7 @@ func (j job) analysis() *Analysis {
 	if !j.isAnalyze() {
 		return nil
 	}
-	a := &Analysis{IsSingle: orZero(j.Analysis).Packages == 1, Causes: j.causes(), Patches: each(j.Patches, newPatch), Remarks: j.remarks()}
+	a := &Analysis{IsSingle: orZero(j.Analysis).Packages == 1, Causes: j.causes(), Patches: each(j.Patches, newPatch), Remarks: j.remarks(), Notes: j.Notes}
 	if worst := j.standings(); len(worst) > 1 {
 		a.Worst = worst
 	}
@@ -58,10 +61,10 @@ func (j job) causes() []Cause {
 	for _, rule := range j.Rules {
 		rules[rule.ID] = rule
 	}
-	return each(group(j.Findings, func(f result.Finding) string { return f.Rule + " " + string(f.Severity) }), func(alike []result.Finding) Cause {
+	return each(group(j.Findings, func(f result.Finding) string { return f.Rule + when(f.Severity == result.SeverityNote, " note") }), func(alike []result.Finding) Cause {
 		id, files := alike[0].Rule, len(group(alike, fileOf))
 		return Cause{
-			Rule: id, Title: cmp.Or(rules[id].Title, id), Why: rules[id].Why, Findings: each(alike, newFinding),
+			Rule: id, Title: cmp.Or(rules[id].Title, id), Findings: j.withReasons(alike),
 			Extent: plural(len(alike), "finding") + when(files > 1, " in "+plural(files, "file")),
 		}
 	})
@@ -88,7 +91,7 @@ func (j job) standings() []Standing {
 	root, most := strings.TrimSuffix(orZero(j.Analysis).Root, "/")+"/", 0
 	all := each(group(j.Findings, fileOf), func(findings []result.Finding) Standing {
 		s := tally(findings)
-		s.Label, s.Chief, most = strings.TrimPrefix(findings[0].Package, root), findings[0].Rule, max(most, len(findings))
+		s.Label, s.chief, most = strings.TrimPrefix(findings[0].Package, root), findings[0].Rule, max(most, len(findings))
 		return s
 	})
 	for i, s := range all {
@@ -103,16 +106,35 @@ func (j job) standings() []Standing {
 	return all
 }
 
-// WorstTable lists at most so many files, and none with only notes while others have more.
-func (a *Analysis) WorstTable(most int) Table {
+// WorstTable lists at most so many files, and none that has only notes.
+func (a *Analysis) WorstTable(most, longestPath int) Table {
 	worst := only(a.Worst, func(s Standing) bool { return s.errors+s.warnings > 0 })
 	number := func(n int) string { return when(n > 0, count(n)) }
 	return Table{
 		Columns: []Column{{Name: "Worst packages"}, {"Errors", true}, {"Warnings", true}, {"Notes", true}, {Name: "Chiefly"}},
 		Rows: each(worst[:min(len(worst), most)], func(s Standing) []string {
-			return []string{s.Label, number(s.errors), number(s.warnings), number(s.notes), s.Chief}
+			return []string{lastFolders(s.Label, longestPath), number(s.errors), number(s.warnings), number(s.notes), s.chief}
 		}),
 	}.withoutEmptyColumns()
+}
+
+// lastFolders drops the first folders of a path that is too long.
+func lastFolders(path string, longest int) string {
+	const ellipsis = ".../"
+	for rest, cut := path, true; cut && utf8.RuneCountInString(path) > longest; {
+		if _, rest, cut = strings.Cut(rest, "/"); cut {
+			path = ellipsis + rest
+		}
+	}
+	return path
+}
+
+// Shorten cuts a list of errors or notes down to so many, unless the reader has asked for all.
+func (a *Analysis) Shorten(items []string, most int) []string {
+	if a == nil || a.InFull || len(items) <= most+1 {
+		return items
+	}
+	return append(items[:most:most], "And "+count(len(items)-most)+" more, which --all lists.")
 }
 
 // Digest is as much of an analysis as fits a screen or a comment.
@@ -143,7 +165,7 @@ func (c Cause) Elsewhere(after, most int) (places []string, rest string) {
 func (j job) analysisVerdict() Verdict {
 	covered, found := orZero(j.Analysis), tally(j.Findings)
 	packages, novel := plural(covered.Packages, "package"), when(covered.HiddenByBaseline > 0, "new ")
-	unread := when(len(j.Errors) > 0, "The analysis is incomplete: see the "+plural(len(j.Errors), "error")+" in reading.")
+	unread := when(len(j.Errors) > 0, "The analysis is incomplete: "+plural(len(j.Errors), "part")+" of it failed.")
 	weighty := only(j.Findings, func(f result.Finding) bool { return f.Severity != result.SeverityNote })
 	detail := join(" ", phrase("In all%s.", phrase(when(j.Patches != nil, ", after the fixes")+": %s", found.Figure)), unread)
 	switch {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
 )
@@ -60,10 +61,13 @@ func (e explained) controlFlow() *ControlFlow {
 		for _, refID := range parallel {
 			t.parallel[refID] = true
 		}
-		control.Parallel += " One such set: " + some(each(parallel, e.name), 8) + "."
+		namesakes := group(each(parallel, e.name), func(name string) string { return name })
+		names := each(namesakes, func(alike []string) string { return alike[0] + when(len(alike) > 1, " ("+count(len(alike))+")") })
+		control.Parallel += " One such set: " + some(names, 8) + "."
 	}
 	control.Graph, control.Handlers, control.Outline = t.graph(t.inside[-1], 0).flow(), t.handlerGraph(), t.outline(nil, -1, 0)
-	control.Graph.Caption = join(" ", control.Graph.Caption, when(len(t.parallel) > 0, "Blue boxes are one largest set of tasks that can run at once."))
+	control.Graph.Caption = join(" ", control.Graph.Caption, when(len(t.parallel) > 0, "Blue boxes are one largest set of tasks that can run at once."),
+		when(slices.ContainsFunc(e.ControlFlow.Constraints, func(c result.Constraint) bool { return c.Or }), "Of dashed arrows to a task, any one will do."))
 	return control
 }
 
@@ -82,12 +86,12 @@ func (e explained) parallelism() string {
 	case limit <= 0:
 		limit, setting = width, "what MaxConcurrentExecutables allows is not known"
 	}
-	conditional := len(only(flow.Constraints, func(c result.Constraint) bool { return c.Expression != "" })) > 0
+	conditional := slices.ContainsFunc(flow.Constraints, func(c result.Constraint) bool { return c.Expression != "" })
 	return "Up to " + count(width) + " tasks can run at once" + when(conditional, " if every condition holds") +
 		cmp.Or(when(limit < width, ", but "), ", and ") + setting + "."
 }
 
-// graph has a node for each of some siblings. Those deeper than deepest stay closed.
+// graph has a node for each of some siblings. A container stays closed if it is disabled or too deep.
 func (t taskTree) graph(siblings []int, depth int) *graph {
 	var g graph
 	for _, i := range siblings {
@@ -113,12 +117,14 @@ func (t taskTree) node(i, depth int) Node {
 		node.Look = doubtful
 	}
 	if inside := t.inside[i]; len(inside) > 0 {
-		node.Tag = join(", ", node.Tag, plural(len(inside), "task")+" not drawn")
-		if depth >= deepest {
+		node.Tag = join(", ", node.Tag, count(len(inside))+" inside")
+		if depth >= deepest || task.Disabled {
 			return node
 		}
 		if inner := t.graph(inside, depth+1).flow(); len(inner.Nodes) > 0 {
-			node.Inner, node.Tag = &inner, when(task.Disabled, "disabled")
+			node.Inner, node.Tag = &inner, ""
+		} else {
+			node.Tag += ", too many to draw"
 		}
 	}
 	return node
@@ -137,16 +143,11 @@ func (t taskTree) handlerGraph() Flow {
 }
 
 func constraintLink(c result.Constraint) Link {
-	link := Link{Detail: phrase(cmp.Or(when(c.EitherSuffices, "or "), "")+"if %s", c.Expression)}
-	if c.Outcome != result.OnSuccess {
+	link := Link{Detail: phrase(when(c.EitherSuffices, "or ")+"if %s", c.Expression)}
+	if c.Outcome != result.OnSuccess || c.EitherSuffices {
 		link.Label = phrase("on %s", string(c.Outcome))
 	}
-	switch {
-	case c.Outcome == result.OnFailure:
-		link.Look = onFailure
-	case c.Or:
-		link.Look = anyOne
-	}
+	link.Look = Look(join(" ", when(c.Outcome == result.OnFailure, string(onFailure)), when(c.Or, string(anyOne))))
 	return link
 }
 

@@ -15,6 +15,8 @@ type Finding struct {
 	Basis                 string
 	// Place is the file and line of a finding in a package. SQL may have several lines.
 	Place, SQL string
+	// Why says how the pattern hurts. Only the first finding of a rule in a list has it.
+	Why string
 	// Fix gives the flags that would apply the cure.
 	Fix string
 	// Matters is set for all but notes.
@@ -71,4 +73,16 @@ type Findings []Finding
 // Weighty returns the warnings and worse.
 func (all Findings) Weighty() Findings { return only(all, func(f Finding) bool { return f.Matters }) }
 
-func (j job) findings() Findings { return each(j.Findings, newFinding) }
+func (j job) findings() Findings { return j.withReasons(j.Findings) }
+
+func (j job) withReasons(findings []result.Finding) Findings {
+	untold := map[string]string{}
+	for _, rule := range j.Rules {
+		untold[rule.ID] = rule.Why
+	}
+	return each(findings, func(f result.Finding) Finding {
+		finding := newFinding(f)
+		finding.Why, untold[f.Rule] = untold[f.Rule], ""
+		return finding
+	})
+}

@@ -55,9 +55,11 @@ func (e explained) flowPlan(f result.DataFlow) FlowPlan {
 
 func flowGraph(f result.DataFlow) Flow {
 	var g graph
+	components := map[string]result.Component{}
 	for _, c := range f.Components {
 		node := blockingMarks[c.Blocking]
 		node.Name, node.Kind = c.Name, c.Kind
+		components[c.RefID] = c
 		g.add(c.RefID, node)
 	}
 	leaving := map[string]int{}
@@ -65,9 +67,12 @@ func flowGraph(f result.DataFlow) Flow {
 		leaving[path.From]++
 	}
 	for _, path := range f.Paths {
-		link := Link{Label: when(leaving[path.From] > 1, path.Output)}
-		if path.Tree > 0 {
-			link.Detail, link.Look = when(len(f.Trees) > 1, fmt.Sprint("tree ", path.Tree)), treeLook(path.Tree)
+		// The outputs of a Multicast are all alike, and that of a destination is for errors.
+		from := components[path.From]
+		link := Link{Label: when(leaving[path.From] > 1 && from.Kind != "Multicast" || from.Stage == result.Destination, path.Output)}
+		if 0 < path.Tree && path.Tree <= len(f.Trees) {
+			starts := slices.Index(f.Trees[path.Tree-1].Components, path.From) == 0
+			link.Detail, link.Look = when(starts && len(f.Trees) > 1, fmt.Sprint("tree ", path.Tree)), treeLook(path.Tree)
 		}
 		g.link(path.From, path.To, link)
 	}
@@ -105,5 +110,5 @@ func threads(t result.Threads) string {
 			when(max(t.Sources, t.Workers) > t.EngineThreads, ", so some may have to share a thread; SSIS takes it only as a hint"),
 			", which is enough")
 	}
-	return "It can use " + plural(t.Sources, "source thread") + " and " + plural(t.Workers, "worker") + ". " + limit + "."
+	return "It wants " + plural(t.Sources, "source thread") + " and " + plural(t.Workers, "worker") + ". " + limit + "."
 }

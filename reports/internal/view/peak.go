@@ -35,7 +35,7 @@ func memoryInWords(holdings []result.Holding) string {
 	case known == 0:
 		return "Not known."
 	default:
-		return "Up to " + units.Bytes(known) + when(slices.ContainsFunc(holdings, isUnknown), ", and more that is not known") +
+		return "Up to " + units.Bytes(known) + when(slices.ContainsFunc(holdings, isUnknown), " for the parts that are known") +
 			when(len(holdings) == 1 && holdings[0].Content == result.BufferContent, ", all in buffers") + "."
 	}
 }
@@ -57,9 +57,9 @@ func (e explained) holdings(all []result.Holding) Table {
 var contentWords = map[result.Content]string{
 	result.BufferContent:       "up to five for each tree",
 	result.RowContent:          "every row",
-	result.GroupContent:        "each group, at worst one for each row",
-	result.FullCacheContent:    "its whole reference",
-	result.PartialCacheContent: "a partial cache, up to its limit",
+	result.GroupContent:        "groups, at worst one a row",
+	result.FullCacheContent:    "full cache",
+	result.PartialCacheContent: "partial cache, up to its limit",
 	result.BLOBContent:         "their data, which has no declared size",
 	result.UnknownContent:      "the package does not say",
 }
@@ -138,10 +138,10 @@ func (j job) explainVerdict() Verdict {
 	flows := e.enabledFlows()
 	room, word := e.room()
 	host, peak, uncounted := cmp.Or(e.host.Name, "the host"), units.Bytes(e.peak()), e.uncounted()
-	detail := join(" ", e.largestHolder(), phrase("Not counted: %s.", uncounted), e.parallelism())
+	detail := join(" ", e.largestHolder(), phrase("Not counted: %s.", uncounted), when(len(orZero(e.ControlFlow).Parallel) > 1, e.parallelism()))
 	switch {
 	case len(j.Errors) > 0:
-		return Verdict{Broken, "A part of the package cannot be explained", detail}
+		return Verdict{Broken, plural(len(j.Errors), "data flow") + " cannot be explained", detail}
 	case len(flows) == 0:
 		return Verdict{Neutral, "The package has no data flow" + when(len(e.DataFlows) > 0, " that is enabled"), e.parallelism()}
 	case e.peak() <= 0:
@@ -150,7 +150,7 @@ func (j job) explainVerdict() Verdict {
 		return Verdict{Bad, "It may need " + peak + " of memory, and " + host + " has " + units.Bytes(room) + " " + word,
 			"What does not fit is spooled to disk, or fails the load. " + detail}
 	case uncounted != "":
-		return Verdict{Neutral, "It needs up to " + peak + " of memory, and more that is not known", detail}
+		return Verdict{Neutral, "The parts that can be counted need up to " + peak + " of memory", detail}
 	case room <= 0:
 		return Verdict{Neutral, "It needs up to " + peak + " of memory", detail}
 	default:

@@ -34,7 +34,12 @@ func (j job) setup() []Fact {
 		)
 	}
 	if j.Host != nil && !j.isProfile() {
-		facts = append(facts, hostInBrief(j.Host)...)
+		host := *j.Host
+		if j.isExplain() {
+			// It rests on memory and processors alone.
+			host.Power, host.Unknown = nil, nil
+		}
+		facts = append(facts, hostInBrief(&host)...)
 	}
 	facts = append(facts, Fact{"Started", j.started()}, Fact{"ssistune version", j.Version})
 	return only(facts, func(f Fact) bool { return f.Text != "" })

@@ -74,7 +74,8 @@ func widthOf(columns []result.TreeColumn) (bytes float64) {
 func treeSize(t result.Tree) string {
 	buffer := "rows a buffer are not known"
 	if t.RowsPerBuffer > 0 {
-		buffer = join(", ", plural(t.RowsPerBuffer, "row")+" a buffer"+phrase(" (%s)", bytesIfKnown(t.BufferBytes)), inWords(limitWords, t.LimitedBy))
+		blobs := when(t.BufferBytes/int64(t.RowsPerBuffer) > int64(t.RowBytes), ", with room for BLOBs")
+		buffer = join(", ", plural(t.RowsPerBuffer, "row")+" a buffer"+phrase(" (%s"+blobs+")", bytesIfKnown(t.BufferBytes)), inWords(limitWords, t.LimitedBy))
 	}
 	return "About " + exactBytes(t.RowBytes) + " a row in " + plural(len(carried(t)), "column") + "; " + buffer + "."
 }

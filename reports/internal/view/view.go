@@ -84,7 +84,7 @@ func New(r *result.Result) *Report {
 		Pipeline:    j.pipeline(),
 		Unconfirmed: j.unconfirmed(),
 		NoGain:      j.noGain(),
-		Notes:       j.Notes,
+		Notes:       only(j.Notes, func(string) bool { return !j.isAnalyze() }),
 		Findings:    j.findings(),
 		Profile:     j.profile(),
 		Analysis:    j.analysis(),
