@@ -1,7 +1,6 @@
 package flowrule
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
@@ -16,11 +15,6 @@ const (
 	// bufferBudget bounds the memory in buffers that advice may lead to, since the host is not known.
 	bufferBudget = 512 * units.MB
 )
-
-// knows reports whether the saved values of a task's properties are those that will run.
-func knows(flow *rule.Flow, properties ...model.PropertyName) bool {
-	return !flow.Task.Overridden(properties...) && !flow.Package.HasOpaqueConfiguration()
-}
 
 func knowsBuffers(flow *rule.Flow) bool {
 	return knows(flow, model.DefaultBufferSize, model.DefaultBufferMaxRows, model.AutoAdjustBufferSize, model.RunInOptimizedMode)
@@ -65,8 +59,11 @@ var largerBatchRisk = &rule.Risk{
 	Price: "A destination whose batches end with each buffer then commits more rows at once: it holds more locks, and one bad row fails a larger batch.",
 }
 
-// bufferFix needs no consent unless the size of a buffer may decide where a batch ends.
+// bufferFix needs no consent unless the size of a buffer may decide where a batch ends. It is nil if it may decide more.
 func bufferFix(flow *rule.Flow, property model.PropertyName, value int) *rule.Fix {
+	if mayDependOnTiming(flow) {
+		return nil
+	}
 	fix := setOnTask(flow, property, dtsx.Int(value))
 	if slices.ContainsFunc(flow.Nodes, mayBatchByBuffer) {
 		fix.Risk = largerBatchRisk
@@ -84,12 +81,5 @@ func mayBatchByBuffer(n *plan.Node) bool {
 		return true
 	default:
 		return false
-	}
-}
-
-func setOnTask(flow *rule.Flow, property model.PropertyName, value dtsx.Value) *rule.Fix {
-	return &rule.Fix{
-		Description: fmt.Sprintf("Set %s to %s", property, value),
-		Edits:       []rule.Edit{{Object: flow.Task.RefID, Property: property, Value: value}},
 	}
 }

@@ -27,11 +27,7 @@ var castInFlow = &rule.Rule{
 			uses := usesIn(s.flow, s.feed().Tree)
 			converted := columnsWhere(s.main(), s.flow.Used.Needs)
 			stays := func(c *model.Column) bool {
-				if len(c.From) != 1 || !failsLoudly(c) || !hasSQLType(c.Type.Kind) {
-					return true
-				}
-				_, unchanged := fromRoot(s.feed(), c.From[0])
-				return !unchanged || len(uses[c.From[0]]) != 1
+				return len(c.From) != 1 || !failsLoudly(c) || !hasSQLType(c.Type.Kind) || !isUnchanged(s.feed(), c.From[0]) || len(uses[c.From[0]]) != 1
 			}
 			if totalWidth(converted) >= minCastBytes && !slices.ContainsFunc(converted, stays) {
 				p.Report(s.finding(fmt.Sprintf("converts %s straight from %s, adding %s to each row.", count(len(converted), "column"), quote(source.Name), size(totalWidth(converted)))))

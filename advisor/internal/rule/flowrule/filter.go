@@ -35,8 +35,5 @@ func hasDeadBranch(s step) bool {
 
 // readsOnlyRoot reports whether its conditions test only what the root of its tree gave.
 func (f filter) readsOnlyRoot() bool {
-	return !slices.ContainsFunc(f.reads, func(id model.LineageID) bool {
-		_, unchanged := fromRoot(f.feed(), id)
-		return !unchanged
-	})
+	return !slices.ContainsFunc(f.reads, func(id model.LineageID) bool { return !isUnchanged(f.feed(), id) })
 }

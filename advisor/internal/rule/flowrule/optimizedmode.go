@@ -50,10 +50,15 @@ var optimizedModeOff = &rule.Rule{
 	},
 }
 
-// mayFailForNothing reports whether a component parses or computes a column that nothing uses.
+// mayFailForNothing reports whether a component parses, converts or computes a column that nothing uses.
 func mayFailForNothing(flow *rule.Flow, n *plan.Node) bool {
-	copies := is[model.DatabaseSource](n) || is[model.Sort](n) || is[model.UnionAll](n) || merges(n)
-	return !copies && slices.ContainsFunc(n.Outputs, func(out *plan.Output) bool {
-		return out.Role != model.Errors && columnsWhere(out, func(c *model.Column) bool { return !flow.Used.Needs(c) }) != nil
+	if is[model.Sort](n) || is[model.UnionAll](n) || merges(n) {
+		return false
+	}
+	return slices.ContainsFunc(n.Outputs, func(out *plan.Output) bool {
+		return out.Role != model.Errors && columnsWhere(out, func(c *model.Column) bool {
+			asFetched := is[model.DatabaseSource](n) && slices.Contains(out.ExternalColumns, model.TableColumn{Name: c.External, Type: c.Type})
+			return !flow.Used.Needs(c) && !asFetched
+		}) != nil
 	})
 }

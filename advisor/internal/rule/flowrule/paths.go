@@ -88,14 +88,24 @@ func isTotal(out *plan.Output) bool {
 // carriesFewRows reports whether a path is a side road, where the cost of each row matters little.
 func carriesFewRows(out *plan.Output) bool { return comesBy(out, isReject) || isTotal(out.Tree.Root) }
 
-// fromRoot returns a column as the root of its tree gave it, if nothing on the way to out can have changed it.
-func fromRoot(out *plan.Output, id model.LineageID) (*model.Column, bool) {
+// isUnchanged reports whether a column reaches out just as the root of its tree gave it.
+func isUnchanged(out *plan.Output, id model.LineageID) bool {
 	column, ok := out.Tree.Root.Visible.Find(id)
 	seen, _ := out.Visible.Find(id)
 	writes := func(earlier *plan.Output) bool {
 		return earlier != out.Tree.Root && slices.ContainsFunc(earlier.Node.Inputs[0].Columns, func(c model.InputColumn) bool { return c.Lineage == id && c.Written })
 	}
-	return column.Column, ok && seen.Column == column.Column && !comesBy(out, writes)
+	return ok && seen.Column == column.Column && !comesBy(out, writes)
+}
+
+// keepsValues reports whether a component may do something with the columns that reach it.
+func keepsValues(n *plan.Node) bool {
+	switch n.Spec.(type) {
+	case model.Command, model.CacheTransform, model.ScriptComponent, model.Other:
+		return true
+	default:
+		return n.Stage() == model.Destination
+	}
 }
 
 func merges(n *plan.Node) bool { return is[model.MergeJoin](n) || is[model.Merge](n) }

@@ -2,7 +2,6 @@ package flowrule
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
@@ -20,13 +19,21 @@ var rejoinedLookup = &rule.Rule{
 				continue
 			}
 			a, b := s.Inputs[0].From, s.Inputs[1].From
-			// A column with two origins gives a miss some other value than NULL.
-			mixes := slices.ContainsFunc(union.Mappings, func(m model.Mapping) bool {
-				return slices.ContainsFunc(union.Mappings, func(other model.Mapping) bool { return other.To == m.To && other.From != m.From })
-			})
-			if a.Node == b.Node && is[model.Lookup](a.Node) && a.Role != model.Errors && b.Role != model.Errors && !mixes {
+			if a.Node == b.Node && is[model.Lookup](a.Node) && a.Role != model.Errors && b.Role != model.Errors && !mixesOrigins(union) {
 				p.Report(s.finding(fmt.Sprintf("copies every row just to rejoin the matches and misses of %s.", quote(a.Node.Name))))
 			}
 		}
 	},
+}
+
+// mixesOrigins reports whether a column is fed by two different ones, which gives a miss some other value than NULL.
+func mixesOrigins(union model.UnionAll) bool {
+	origins := map[model.LineageID]model.LineageID{}
+	for _, m := range union.Mappings {
+		if from, seen := origins[m.To]; seen && from != m.From {
+			return true
+		}
+		origins[m.To] = m.From
+	}
+	return false
 }

@@ -25,8 +25,7 @@ func keysOf(sort step) (keys []sortKey, pristine bool) {
 	})
 	pristine = len(listed) > 0
 	for _, c := range listed {
-		_, unchanged := fromRoot(sort.feed(), c.Lineage)
-		pristine = pristine && unchanged
+		pristine = pristine && isUnchanged(sort.feed(), c.Lineage)
 		keys = append(keys, sortKey{sort.Inputs[0].Column(c.Lineage).Column, c.SortKey < 0, c.Comparison})
 	}
 	return keys, pristine && !comesBy(sort.feed(), mayShuffle)
@@ -51,6 +50,9 @@ const (
 // cureBySource finishes advice that has the source's order stand in for a Sort.
 func cureBySource(sort step, keys []sortKey, found *rule.Finding) {
 	if !leadsTo(sort.Node, merges) {
+		if !ordersAlike(keys) {
+			found.Advice += " Strings and GUIDs then come in the database's order, which can differ from that of SSIS."
+		}
 		return
 	}
 	found.Advice += " " + declareOrder

@@ -61,8 +61,3 @@ func (s step) main() *plan.Output { return s.Outputs[0] }
 func (s step) finding(predicate string) rule.Finding {
 	return rule.Finding{Object: s.RefID, Line: s.Line, Message: quote(s.Name) + " " + predicate}
 }
-
-// onTask starts a finding about a property of a Data Flow task.
-func onTask(flow *rule.Flow, property model.PropertyName, message string) rule.Finding {
-	return rule.Finding{Object: flow.Task.RefID, Line: flow.Task.LineOf(property), Message: message}
-}

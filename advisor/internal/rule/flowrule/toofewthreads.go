@@ -7,7 +7,6 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/dtsx"
-	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/plan"
 )
@@ -34,21 +33,10 @@ var tooFewThreads = &rule.Rule{
 			threads = max(threads, 3)
 			found.Advice = fmt.Sprintf("If the server has the processors, set EngineThreads to %d. SSIS takes it only as a hint.", threads)
 			found.Test = result.Changes{string(model.EngineThreads): result.Number(int64(threads))}
-			// Two writers of one table would meet at other times.
-			if !writesATableItAlsoUses(flow) {
+			if !mayDependOnTiming(flow) {
 				found.Fix = setOnTask(flow, model.EngineThreads, dtsx.Int(threads))
 			}
 			p.Report(found)
 		}
 	},
-}
-
-func writesATableItAlsoUses(flow *rule.Flow) bool {
-	touched := footprint.OfTask(flow.Scope)
-	for i, a := range touched.Tables {
-		if slices.ContainsFunc(touched.Tables[:i], func(b footprint.Table) bool { return (a.Action.Writes() || b.Action.Writes()) && a.MayBe(b) }) {
-			return true
-		}
-	}
-	return touched.Unknown != ""
 }

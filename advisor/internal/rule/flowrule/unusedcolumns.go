@@ -19,7 +19,7 @@ var unusedColumns = &rule.Rule{
 				continue
 			}
 			w := wasteOfSource(s)
-			if !w.matters() {
+			if !w.matters(s) {
 				continue
 			}
 			found := w.finding(s)

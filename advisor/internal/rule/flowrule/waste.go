@@ -81,13 +81,14 @@ func wasteOfLookup(s step, lookup model.Lookup) waste {
 	return wasteAmong(lookup.Reference, needed)
 }
 
-// matters is false if nothing is needed: such a flow is unfinished, or only counts rows.
-func (w waste) matters() bool {
+// matters is false if no value is kept: such a flow is unfinished, or only counts rows.
+func (w waste) matters(reader step) bool {
 	least := minWastedBytes
 	if len(w.unused) == 1 {
 		least = minWastedBytesOne
 	}
-	return len(w.needed) > 0 && (w.hasBLOB() || w.unusedBytes >= least && w.unusedBytes*wastedShare >= w.bytes)
+	large := w.hasBLOB() || w.unusedBytes >= least && w.unusedBytes*wastedShare >= w.bytes
+	return large && len(w.needed) > 0 && leadsTo(reader.Node, keepsValues)
 }
 
 func (w waste) hasBLOB() bool {

@@ -14,7 +14,7 @@ var wholeTableLookup = &rule.Rule{
 	Test: selectUsedTest,
 	Check: func(p *rule.Pass) {
 		for s, lookup := range each[model.Lookup](p) {
-			if w := wasteOfLookup(s, lookup); w.matters() {
+			if w := wasteOfLookup(s, lookup); w.matters(s) {
 				if q, _ := queryOf(s); q.outline != nil {
 					p.Report(w.finding(s))
 				}

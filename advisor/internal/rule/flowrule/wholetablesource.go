@@ -15,7 +15,7 @@ var wholeTableSource = &rule.Rule{
 	Supersedes: []rule.ID{unusedColumns.ID},
 	Check: func(p *rule.Pass) {
 		for s := range each[model.DatabaseSource](p) {
-			if w := wasteOfSource(s); w.matters() {
+			if w := wasteOfSource(s); w.matters(s) {
 				if q, _ := queryOf(s); q.takesAllColumns() && !q.outline.Distinct && !q.outline.Compound {
 					p.Report(w.finding(s))
 				}
