@@ -23,20 +23,32 @@ func (o *Outcome) Gaps(paths Paths) (notes []string, errs []*model.FileError) {
 			notes = append(notes, fmt.Sprintf("No packages were found in %s.", filepath.ToSlash(path)))
 		}
 	}
-	for _, project := range o.Projects {
-		if n := int64(len(project.Missing)); n > 0 {
-			const most = 3
-			names := strings.Join(project.Missing[:min(n, most)], ", ")
-			if n > most {
-				names += " and others"
-			}
-			notes = append(notes, fmt.Sprintf("%s lists %s that its folder lacks: %s.", Spell(project.Location), units.Plural(n, "package"), names))
-		}
+	if note := o.missing(); note != "" {
+		notes = append(notes, note)
 	}
 	if len(o.Excused) > 0 {
 		notes = append(notes, fmt.Sprintf("The config file hides %s in reading.", units.Plural(int64(len(o.Excused)), "error")))
 	}
 	return notes, errs
+}
+
+// missing tells of the packages that projects list in vain.
+func (o *Outcome) missing() string {
+	var n int64
+	example := ""
+	for _, project := range o.Projects {
+		if n += int64(len(project.Missing)); example == "" && n > 0 {
+			example = project.Missing[0] + " in " + Spell(project.Location)
+		}
+	}
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("A package is listed and is not there: %s.", example)
+	default:
+		return fmt.Sprintf("%s are listed and are not there, such as %s.", units.Plural(n, "package"), example)
+	}
 }
 
 // barren lists the paths that led to neither a package nor an error.

@@ -9,9 +9,9 @@ import (
 
 // A password can be anywhere in a package, under any name, so a diff shows only what is listed here.
 var (
-	plainAttribute = regexp.MustCompile(`(?i)^(?:\w+:)?(?:(?:ref|lineage|externalMetadataColumn|synchronousInput|componentClass|locale|DTS)?Id|` +
+	plainAttribute = regexp.MustCompile(`(?i)^(?:\w+:)?(?:(?:ref|lineage|externalMetadataColumn|synchronousInput|componentClass|connectionManager(?:Ref)?|locale|DTS)?Id|` +
 		`(?:object|creation|cached)?Name|(?:cached)?(?:DataType|Length|Precision|Scale|CodePage)|(?:executable|expression|usage)Type|` +
-		`typeConverter|UITypeEditor|state|version\w*GUID|version(?:Build)?|containsID|is(?:Sorted|ErrorOut)|sortKeyPosition|exclusionGroup|` +
+		`typeConverter|UITypeEditor|state|version\w*GUID|version(?:Build)?|containsID|is(?:Sorted|ErrorOut|Array)|sortKeyPosition|exclusionGroup|` +
 		`\w+RowDisposition|errorOrTruncationOperation|defaultBuffer\w+|autoAdjustBufferSize|engineThreads|runInOptimizedMode|` +
 		`maxConcurrentExecutables|lastModifiedProductVersion|packageType|protectionLevel|delayValidation|retain|connectRetry\w+|` +
 		`validateExternalMetadata|usesDispositions|DTS|xml:space)$`)
