@@ -3,10 +3,8 @@ package dtsx
 import (
 	"archive/zip"
 	"bytes"
-	"compress/flate"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"net/url"
 	"slices"
@@ -85,40 +83,4 @@ func expand(entry *zip.File) ([]byte, error) {
 		err = errors.New("it expands to more than the size that it declares")
 	}
 	return data, err
-}
-
-// rewrite gives some entries new contents. The others are copied as they are, without being expanded.
-func (a *archive) rewrite(replaced map[*zip.File][]byte) ([]byte, error) {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	err := w.SetComment(a.Comment)
-	for _, entry := range a.File {
-		if data, ok := replaced[entry]; ok {
-			err = errors.Join(err, writeEntry(w, entry.FileHeader, data))
-		} else {
-			err = errors.Join(err, w.Copy(entry))
-		}
-	}
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
-}
-
-// writeEntry puts the sizes before the data, as SSIS's own archives have them. A plain zip.Writer puts them after it.
-func writeEntry(w *zip.Writer, header zip.FileHeader, data []byte) error {
-	const sizesFollowData = 0x8
-	var packed bytes.Buffer
-	deflater, err := flate.NewWriter(&packed, flate.DefaultCompression)
-	if err != nil {
-		return err
-	}
-	if _, err := deflater.Write(data); errors.Join(err, deflater.Close()) != nil {
-		return errors.New("an entry could not be compressed")
-	}
-	header.Method, header.Flags, header.ReaderVersion = zip.Deflate, header.Flags&^sizesFollowData, max(header.ReaderVersion, 20)
-	header.CRC32, header.UncompressedSize64, header.CompressedSize64 = crc32.ChecksumIEEE(data), uint64(len(data)), uint64(packed.Len())
-	raw, err := w.CreateRaw(&header)
-	if err == nil {
-		_, err = raw.Write(packed.Bytes())
-	}
-	return err
 }

@@ -28,8 +28,9 @@ func declaring(size uint64, entries int) string {
 
 func TestABadFileIsReportedAndTheOthersAreRead(t *testing.T) {
 	wrap := dtsxtest.PackageXML
+	cutShort, _, _ := strings.Cut(fixture("format8.dtsx"), ";Provider")
 	for want, text := range map[string]string{
-		"x.dtsx:11: the XML ends too early":          fixture("format8.dtsx")[:strings.Index(fixture("format8.dtsx"), ";Provider")],
+		"x.dtsx:11: the XML ends too early":          cutShort,
 		"x.dtsx:201: elements are nested more than":  strings.Repeat("<a>\n", 100_000),
 		"x.dtsx:1: this is not XML":                  "",
 		"x.dtsx:1: it is not the SSIS file":          "<html/>",

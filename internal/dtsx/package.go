@@ -76,7 +76,7 @@ func productVersion(text string) model.Version {
 	return 0
 }
 
-// executable reads what packages, containers and tasks have in common. It comes last, when o is complete.
+// executable reads what packages, containers and tasks have in common.
 func (r *reader) executable(e *element, o *object, id model.RefID) model.Executable {
 	const serializable = 1 << 20
 	x := model.Executable{

@@ -1,10 +1,8 @@
 package dtsx
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -134,39 +132,4 @@ func (r *reader) applyOnePerObject(edits []Edit) (text string, later []Edit) {
 		kept = s.end
 	}
 	return patched.String() + r.text[kept:], later
-}
-
-func patchArchive(f file, edits []Edit) ([]byte, []Change, *model.FileError) {
-	a, err := openArchive(f)
-	if err != nil {
-		return nil, nil, err
-	}
-	if a.signed {
-		return nil, nil, f.fail(0, ErrSigned)
-	}
-	byEntry := map[string][]Edit{}
-	for _, edit := range edits {
-		if !slices.ContainsFunc(a.files, func(member file) bool { return member.location.Entry == edit.Entry }) {
-			return nil, nil, f.fail(0, fmt.Errorf("it has no entry %q", edit.Entry))
-		}
-		byEntry[edit.Entry] = append(byEntry[edit.Entry], edit)
-	}
-	var all []Change
-	replaced := map[*zip.File][]byte{}
-	for i, member := range a.files {
-		if edits := byEntry[member.location.Entry]; edits != nil {
-			patched, changes, err := patchDocument(member, edits)
-			if err != nil {
-				return nil, nil, err
-			}
-			if all = append(all, changes...); changes != nil {
-				replaced[a.File[i]] = patched
-			}
-		}
-	}
-	data, failure := a.rewrite(replaced)
-	if failure != nil {
-		return nil, nil, f.fail(0, failure)
-	}
-	return data, all, nil
 }

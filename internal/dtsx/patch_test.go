@@ -51,12 +51,13 @@ func TestAnEditChangesOnlyItsOwnBytes(t *testing.T) {
 			`ColumnId="6"><properties><property id="23" dataType="System.Boolean" name="FastParse">true</property></properties></outputColumn>`},
 	} {
 		text := fixture("format" + test.format + ".dtsx")
+		before, _, _ := strings.Cut(text, test.from)
 		for name, save := range savings {
 			got, changes, err := dtsx.Patch("test.dtsx", []byte(save(text)), []dtsx.Edit{test.edit})
 			if err != nil || len(changes) != 1 || string(got) != save(strings.Replace(text, test.from, test.to, 1)) {
 				t.Fatalf("%s, %s: the file is not as expected, after %v (%v)", test.to, name, changes, err)
 			}
-			same(t, "line of "+test.to, changes[0].Line, 1+strings.Count(text[:strings.Index(text, test.from)], "\n"))
+			same(t, "line of "+test.to, changes[0].Line, 1+strings.Count(before, "\n"))
 		}
 	}
 }

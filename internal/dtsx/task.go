@@ -13,6 +13,9 @@ func (r *reader) task(e *element, parent model.RefID) model.Task {
 	o, data := r.executableObject(e), e.Child("ObjectData").First()
 	t := model.Task{Name: objectName(e), Kind: plainClass(cmp.Or(e.Get("ExecutableType"), unscreened(e, "CreationName"))), Variables: r.variables(e)}
 	t.RefID = refID(e, string(parent), `\`, t.Name)
+	// This comes first, since a third party's task can have a setting of its own named LocaleID or Disabled.
+	t.Executable = r.executable(e, o, t.RefID)
+	o.Saved = t.Saved
 	o.addAll(data)
 	if kind, ok := containerKinds[strings.ToUpper(t.Kind)]; ok {
 		t.Container = r.container(e, t.RefID, kind)
@@ -21,7 +24,7 @@ func (r *reader) task(e *element, parent model.RefID) model.Task {
 	} else if data != nil {
 		r.taskData(&t, o, data)
 	}
-	t.Executable = r.executable(e, o, t.RefID)
+	t.Saved = o.Saved
 	r.allowEdits(t.RefID, editable{kind: taskObject, element: e, inner: data, saved: o.Saved})
 	return t
 }
@@ -32,7 +35,10 @@ func (r *reader) taskData(t *model.Task, o *object, data *element) {
 	case "pipeline":
 		t.Kind, t.DataFlow = "Pipeline", r.dataFlow(data, o, t.RefID)
 	case "SqlTaskData":
-		t.ExecuteSQL = r.executeSQL(data, o)
+		// The tasks of maintenance plans use this element too, but write their SQL as they run.
+		if !strings.HasPrefix(t.Kind, "DbMaintenance") || t.Kind == "DbMaintenanceTSQLExecuteTask" {
+			t.ExecuteSQL = r.executeSQL(data, o)
+		}
 	case "ExecutePackageTask":
 		t.ExecutePackage = r.executePackage(data, o)
 	case "ExecuteProcessData":

@@ -54,3 +54,9 @@ func TestACloneHasContainersOfItsOwn(t *testing.T) {
 	}
 	same(t, "the original", dump(pkg), before)
 }
+
+func TestATaskIsNotTakenForWhatItResembles(t *testing.T) {
+	pkg := dtsxtest.Package(t, task(`<Acme Disabled="True" LocaleID="en-US"/>`)+
+		`<Executable ObjectName="Back up" ExecutableType="Microsoft.DbMaintenanceBackupTask"><ObjectData><SqlTaskData/></ObjectData></Executable>`)
+	same(t, "tasks", pkg.Tasks, []model.Task{{Name: "It", RefID: `Package\It`}, {Name: "Back up", RefID: `Package\Back up`, Kind: "DbMaintenanceBackupTask"}})
+}

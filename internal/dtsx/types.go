@@ -82,9 +82,10 @@ func (r *reader) count(e *element, name string) int {
 
 // numberedType reads the type of a flat file or cache column.
 func (o *object) numberedType(length, precision, scale model.PropertyName, codePage int) model.Type {
-	const stringCode = 129
-	kind, known := columnKinds[o.number("DataType", stringCode)]
-	if !known {
+	const emptyCode, stringCode = 0, 129
+	code := o.number("DataType", stringCode)
+	kind, known := variantKinds[code]
+	if !known && code != emptyCode {
 		o.failf(o.LineOf("DataType"), "DataType is not one that SSIS has")
 	}
 	return declared(model.Type{Kind: kind, Length: o.number(length, 0), Precision: o.number(precision, 0), Scale: o.number(scale, 0), CodePage: codePage})
