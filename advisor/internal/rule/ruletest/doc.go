@@ -32,8 +32,7 @@
 //	keys        what it sorts, is sorted or joins by; -NAME descends
 //	uses        the columns that it reads; a destination reads all, unless given
 //	cases       the conditions of a Conditional Split
-//	onError     the disposition of its inputs and its main output, such as RedirectRow
 //	flags       the comparison flags of a Sort's keys
 //
-// An errorRowDisposition goes on the component's inputs.
+// An errorRowDisposition goes on the component's inputs and its main output.
 package ruletest

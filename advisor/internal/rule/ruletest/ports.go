@@ -25,14 +25,14 @@ func (c *component) spellInputs() string {
 		if c.kind.stage != model.Destination {
 			mapped = nil
 		}
-		a := append(c.onError().with("refId", id).with("name", strconv.Itoa(i+1)), c.where(func(name string) bool { return name == "errorRowDisposition" })...)
+		a := c.onError().with("refId", id).with("name", strconv.Itoa(i+1))
 		inputs = append(inputs, a.element("input", wrap("inputColumns", listed...), externalColumns(id, mapped)))
 	}
 	return wrap("inputs", inputs...)
 }
 
 func (c *component) onError() attributes {
-	return pairs("errorRowDisposition", cmp.Or(c.get("onError"), "FailComponent"))
+	return pairs("errorRowDisposition", cmp.Or(c.get("errorRowDisposition"), "FailComponent"))
 }
 
 // target is the column of a destination's table that takes a column. It has the same type, unless external says.
