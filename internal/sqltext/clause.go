@@ -111,7 +111,7 @@ func (s *scanner) group(outer *level) {
 
 func (s *scanner) enclosed(read func()) {
 	if s.depth == maxDepth {
-		s.giveUp(notUnderstood)
+		s.giveUp()
 		s.skip()
 		return
 	}
@@ -120,6 +120,6 @@ func (s *scanner) enclosed(read func()) {
 	read()
 	s.depth--
 	if !s.accept(")") {
-		s.giveUp(notUnderstood)
+		s.giveUp()
 	}
 }

@@ -69,7 +69,7 @@ func Scan(text string) Script {
 	tokens, closed := tokenize(text)
 	s := scanner{cursor: cursor{tokens: tokens}}
 	if !closed {
-		s.giveUp(notUnderstood)
+		s.giveUp()
 	}
 	for !s.done() {
 		s.statement()

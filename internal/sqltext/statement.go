@@ -32,8 +32,8 @@ func (s *scanner) unknown(why string) {
 	}
 }
 
-func (s *scanner) giveUp(why string) {
-	s.unknown(why)
+func (s *scanner) giveUp() {
+	s.unknown(notUnderstood)
 	s.lost = true
 }
 
@@ -86,7 +86,7 @@ func (s *scanner) statement() {
 		s.unknown(callsProcedure)
 		s.clauses(&level{})
 	default:
-		s.giveUp(notUnderstood)
+		s.giveUp()
 		s.clauses(&level{})
 	}
 }
@@ -99,7 +99,7 @@ func (s *scanner) commonTableExpressions() {
 			s.skip()
 		}
 		if !s.accept("AS") || !s.is(0, "(") {
-			s.giveUp(notUnderstood)
+			s.giveUp()
 			return
 		}
 		s.group(&level{})

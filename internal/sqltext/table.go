@@ -54,7 +54,7 @@ func (s *scanner) tableName() (Name, bool) {
 	}
 	name, ok := nameOf(s.parts())
 	if !ok {
-		s.giveUp(notUnderstood)
+		s.giveUp()
 	} else if s.is(0, "(") && (name.Key() == "OPENQUERY" || name.Key() == "OPENROWSET") {
 		s.unknown("queries another server")
 	}

@@ -14,17 +14,13 @@ import (
 
 var missingOrderHint = &rule.Rule{
 	ID:       "missing-order-hint",
-	Title:    "Sorted rows are loaded without an ORDER hint",
+	Title:    "A large load of sorted rows has no ORDER hint",
 	Severity: result.SeverityNote, Evidence: result.GuidanceEvidence, Stake: rule.Loading,
 	Why:  "Unless it is told that rows come in the order of the clustered index, the server sorts them again, in tempdb if they are many.",
 	Cure: "If the table's clustered index has these keys, add an ORDER hint to FastLoadOptions. The load fails if rows then come out of order.",
 	Check: func(pass *rule.Pass) {
 		for l := range bulkLoads(pass) {
-			if l.Adapter != model.OLEDB || !l.hintsKnown() || l.Options.Order != "" || l.takesOnlyErrors() {
-				continue
-			}
-			// A bare ORDER BY on a small flow is more often a habit than a plan.
-			if !l.looksLarge() && !l.input().From.Tree.Root.IsSorted {
+			if l.Adapter != model.OLEDB || !l.hintsKnown() || l.Options.Order != "" || !l.looksLarge() || l.takesOnlyErrors() {
 				continue
 			}
 			if keys := l.sortedBy(); keys != nil {

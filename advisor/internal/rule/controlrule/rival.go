@@ -43,7 +43,7 @@ func (f *loadingFlow) survey() {
 	f.opaque = f.Package.HasOpaqueConfiguration()
 	for _, node := range f.Nodes {
 		touched := footprint.OfComponent(f.Scope, node.Component)
-		f.opaque = f.opaque || touched.Unknown != ""
+		f.opaque = f.opaque || isOpaque(touched)
 		for _, table := range touched.Tables {
 			f.uses[table.Table.Key()] = append(f.uses[table.Table.Key()], tableUse{table, node})
 		}

@@ -2,7 +2,6 @@ package controlrule
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
@@ -13,9 +12,6 @@ import (
 
 // mostStrands bounds the work on a very long chain. More than this could not run at once anyway.
 const mostStrands = 64
-
-// viewName matches the usual ways to name a view, which may read any table.
-var viewName = regexp.MustCompile(`^(?i:vw|v_|view)|^v[A-Z]|(?i:_vw?|view)$`)
 
 var serialTasks = &rule.Rule{
 	ID:       "serial-tasks",
@@ -71,8 +67,7 @@ func independentIn(chain []*model.Scope) (best []*model.Scope) {
 	}
 	for _, task := range chain {
 		touched := footprint.Of(task)
-		readsView := slices.ContainsFunc(touched.Tables, func(t footprint.Table) bool { return viewName.MatchString(t.Table.Object) })
-		if touched.Unknown != "" || readsView || len(strands) == mostStrands {
+		if isOpaque(touched) || len(strands) == mostStrands {
 			finish()
 			continue
 		}

@@ -1,0 +1,16 @@
+package controlrule
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/ssistune/ssistune/internal/footprint"
+)
+
+// viewName matches the usual ways to name a view, which may read any table.
+var viewName = regexp.MustCompile(`^(?i:vw|v_|view)|^v[A-Z]|(?i:_vw?|view)$`)
+
+// isOpaque reports whether there is reason to think that more is touched than is listed.
+func isOpaque(touched footprint.Footprint) bool {
+	return touched.Unknown != "" || slices.ContainsFunc(touched.Tables, func(t footprint.Table) bool { return viewName.MatchString(t.Table.Object) })
+}
