@@ -1,6 +1,8 @@
 package fixer
 
 import (
+	"strings"
+
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/ssistune/ssistune/advisor/internal/analysis"
@@ -19,7 +21,12 @@ func (f *File) Diff(location model.Location) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return unified(units.Printable(analysis.Spell(location)), before, after)
+	name := units.Printable(analysis.Spell(location))
+	if strings.Contains(name, " ") {
+		// Without a tab after it, patch takes a name to end at its first space.
+		name += "\t"
+	}
+	return unified(name, before, after)
 }
 
 // unified gives up context to keep a diff exact, so that it can be applied. If that is not enough, it withholds values.
