@@ -55,10 +55,11 @@ func Explain(ctx context.Context, job Job, o ExplainOptions) (r *result.Result, 
 		volume.SourceRows = cmp.Or(volume.SourceRows, file.Rows)
 	}
 	overridden := knob.Unoverride(w.pkg, w.settings)
-	e := explain.Package(w.pkg, volume)
+	host := cmp.Or(o.Host, w.result.Host)
+	e := explain.Package(w.pkg, volume, host.CPU.LogicalCores)
 
 	r = &w.result
-	r.Host, r.Data, r.Packages = cmp.Or(o.Host, r.Host), assumptions(volume), []result.Package{e.Package}
+	r.Host, r.Data, r.Packages = host, assumptions(volume), []result.Package{e.Package}
 	r.Notes = slices.Concat(r.Notes, overridden, e.Notes)
 	r.Seconds, r.Status = time.Since(r.Started).Seconds(), result.Succeeded
 	for _, fault := range e.Faults {

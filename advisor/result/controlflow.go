@@ -13,6 +13,14 @@ type ControlFlow struct {
 	PeakMemoryBytes int64 `json:"peak_memory_bytes,omitzero"`
 }
 
+// Limit returns how many tasks may run at once on a host with so many logical processors, or 0 if that is not known.
+func (f ControlFlow) Limit(processors int) int {
+	if f.MaxConcurrentExecutables < 0 && processors > 0 {
+		return processors + 2
+	}
+	return max(f.MaxConcurrentExecutables, 0)
+}
+
 // Task is a task, a container or an event handler.
 type Task struct {
 	RefID string `json:"ref_id"`

@@ -44,7 +44,7 @@ type DataFlow struct {
 // Threads counts those that a data flow can keep busy.
 type Threads struct {
 	Sources int `json:"sources"`
-	// Workers is one for each execution tree that leads to a component.
+	// Workers is one for each execution tree that leads to a component, and does not wait for a blocking one.
 	Workers int `json:"workers"`
 	// EngineThreads allows that many of each, and is only a hint to SSIS.
 	EngineThreads int `json:"engine_threads,omitzero"`

@@ -22,7 +22,7 @@ var outcomes = [...]result.TaskOutcome{
 	model.Success: result.OnSuccess, model.Failure: result.OnFailure, model.Completion: result.OnCompletion, model.Cancellation: result.OnCancellation,
 }
 
-func (e *Explanation) controlFlow(pkg *model.Package, peaks map[*model.Task]int64) *result.ControlFlow {
+func (e *Explanation) controlFlow(pkg *model.Package, peaks map[*model.Task]int64, processors int) *result.ControlFlow {
 	flow := &result.ControlFlow{Tasks: []result.Task{}, Constraints: constraints(pkg.Constraints)}
 	if !e.overridden(model.PackageRefID, &pkg.Saved, model.MaxConcurrentExecutables) {
 		flow.MaxConcurrentExecutables = cmp.Or(max(pkg.MaxConcurrentExecutables, 0), -1)
@@ -46,7 +46,7 @@ func (e *Explanation) controlFlow(pkg *model.Package, peaks map[*model.Task]int6
 	for _, task := range parallel {
 		flow.Parallel = append(flow.Parallel, string(task.RefID))
 	}
-	flow.PeakMemoryBytes = peakMemory(pkg, peaks, flow.MaxConcurrentExecutables)
+	flow.PeakMemoryBytes = peakMemory(pkg, peaks, flow.Limit(processors))
 	return flow
 }
 

@@ -76,7 +76,7 @@ func (e *Explanation) unplanned(scope *model.Scope, err error) result.DataFlow {
 			e.Faults = append(e.Faults, fault)
 		}
 	}
-	flow := result.DataFlow{RefID: string(task.RefID), Name: task.Name, Unplanned: strings.TrimPrefix(err.Error(), task.Name+": ")}
+	flow := result.DataFlow{RefID: string(task.RefID), Name: task.Name, Trees: []result.Tree{}, Unplanned: strings.TrimPrefix(err.Error(), task.Name+": ")}
 	starts, ends := map[model.RefID]result.Path{}, map[model.RefID]string{}
 	for i := range task.DataFlow.Components {
 		c := &task.DataFlow.Components[i]
@@ -117,7 +117,8 @@ func threads(planned *plan.Flow) *result.Threads {
 		}
 	}
 	for _, tree := range planned.Trees {
-		if len(tree.Inputs) > 0 {
+		// A tree behind a blocking component starts only when the one before it has ended.
+		if len(tree.Inputs) > 0 && plan.BlockingOf(tree.Root.Node.Component) != plan.Blocks {
 			t.Workers++
 		}
 	}

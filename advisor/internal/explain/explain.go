@@ -21,8 +21,8 @@ type Explanation struct {
 	Faults []*model.FileError
 }
 
-// Package explains a package, with so much data.
-func Package(pkg *model.Package, volume plan.Volume) *Explanation {
+// Package explains a package, with so much data, on a host with so many logical processors, or 0 if that is not known.
+func Package(pkg *model.Package, volume plan.Volume, processors int) *Explanation {
 	e := &Explanation{Package: result.Package{
 		Path: pkg.Name, FormatVersion: pkg.FormatVersion, SSISVersion: int(certainVersion(pkg)), DataFlows: []result.DataFlow{},
 		AssumedRows: volume.SourceRows,
@@ -43,7 +43,7 @@ func Package(pkg *model.Package, volume plan.Volume) *Explanation {
 			}
 		}
 	}
-	e.Package.ControlFlow = e.controlFlow(pkg, peaks)
+	e.Package.ControlFlow = e.controlFlow(pkg, peaks, processors)
 	if pkg.HasOpaqueConfiguration() {
 		e.note("The package reads a configuration that is not at hand. It could change any setting shown here.")
 	}

@@ -25,7 +25,7 @@ var defaultBufferSize = &Knob{
 	set: func(o Object, v result.Value) { o.Task.DataFlow.DefaultBufferSize = int(whole(v)) },
 	advise: func(v result.Value) (action, price string) {
 		switch bytes := whole(v); {
-		case bytes > maxBufferBefore2016:
+		case bytes > plan.MaxBufferBytesBefore2016:
 			price = bufferPrice + " Above 100 MB it needs SQL Server 2016 or later."
 		case bytes > int64(model.DefaultSettings().DefaultBufferSize):
 			price = bufferPrice
@@ -71,8 +71,7 @@ var defaultBufferMaxRows = &Knob{
 }
 
 const (
-	minBufferRows       = 100
-	maxBufferBefore2016 = 100 * units.MB
+	minBufferRows = 100
 	// maxBufferToTry keeps the five buffers of a tree within about a gigabyte.
 	maxBufferToTry = 200 * units.MB
 )
@@ -97,7 +96,7 @@ func tryBuffers(s Situation, current result.Value) []option {
 		o.claim = fmt.Sprintf("Buffers of %s (%s) instead of %s may %s", o.label, units.Bytes(bytes), units.Count(now), effect)
 		switch {
 		case settings.AutoAdjustBufferSize, bytes <= int64(settings.DefaultBufferSize):
-		case rows < now*10 && bytes <= maxBufferBefore2016:
+		case rows < now*10 && bytes <= plan.MaxBufferBytesBefore2016:
 			o.with = result.Changes{defaultBufferSize.Name: result.Number((bytes + units.MB - 1) / units.MB * units.MB)}
 		default:
 			o.with = result.Changes{autoAdjustBufferSize.Name: yes}

@@ -47,7 +47,7 @@ func Shape(pkg *model.Package) (result.Package, error) {
 
 // DescribeFlow gives the components, paths and trees of a plan, each in the order of the plan.
 func DescribeFlow(name string, planned *plan.Flow) result.DataFlow {
-	flow := result.DataFlow{Name: name}
+	flow := result.DataFlow{Name: name, Components: []result.Component{}, Paths: []result.Path{}, Trees: []result.Tree{}}
 	places := map[*plan.Tree]int{}
 	for i, tree := range planned.Trees {
 		places[tree] = i + 1

@@ -74,16 +74,13 @@ func (e explained) controlFlow() *ControlFlow {
 // parallelism sets the tasks that can overlap against the package's limit.
 func (e explained) parallelism() string {
 	flow := orZero(e.ControlFlow)
-	width, limit := len(flow.Parallel), flow.MaxConcurrentExecutables
+	width, limit := len(flow.Parallel), flow.Limit(e.host.CPU.LogicalCores)
 	if width < 2 {
 		return when(width == 1 && len(flow.Tasks) > 1, "Its tasks run one at a time.")
 	}
-	setting := "MaxConcurrentExecutables allows " + count(limit)
-	switch cores := min(e.host.CPU.LogicalCores, largestFigure); {
-	case limit < 0 && cores > 0:
-		limit = cores + 2
-		setting = "MaxConcurrentExecutables allows " + count(limit) + " (" + plural(cores, "logical processor") + " + 2)"
-	case limit <= 0:
+	setting := "MaxConcurrentExecutables allows " + count(limit) +
+		when(flow.MaxConcurrentExecutables < 0, " ("+plural(e.host.CPU.LogicalCores, "logical processor")+" + 2)")
+	if limit <= 0 {
 		limit, setting = width, "what MaxConcurrentExecutables allows is not known"
 	}
 	conditional := slices.ContainsFunc(flow.Constraints, func(c result.Constraint) bool { return c.Expression != "" })

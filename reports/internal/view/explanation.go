@@ -77,11 +77,15 @@ func (j job) explanation() *Explanation {
 	return x
 }
 
+func heavierFirst(a, b result.DataFlow) int {
+	return cmp.Compare(knownBytes(b.Memory), knownBytes(a.Memory))
+}
+
 func (e explained) overview() Table {
 	table := Table{Columns: []Column{
 		{Name: "Data flow"}, {"Trees", true}, {"Blocking", true}, {"Widest row", true}, {"Rows a buffer", true}, {"Memory", true},
 	}}
-	for _, f := range e.DataFlows {
+	for _, f := range slices.SortedStableFunc(slices.Values(e.DataFlows), heavierFirst) {
 		row := []string{e.flowName(f), "", "", "", "", ""}
 		if len(f.Trees) > 0 {
 			widest := slices.MaxFunc(f.Trees, func(a, b result.Tree) int { return cmp.Compare(a.RowBytes, b.RowBytes) })
@@ -101,9 +105,7 @@ func (e explained) fold(plans []FlowPlan) {
 			enabled = append(enabled, i)
 		}
 	}
-	slices.SortStableFunc(enabled, func(a, b int) int {
-		return cmp.Compare(knownBytes(e.DataFlows[b].Memory), knownBytes(e.DataFlows[a].Memory))
-	})
+	slices.SortStableFunc(enabled, func(a, b int) int { return heavierFirst(e.DataFlows[a], e.DataFlows[b]) })
 	for _, i := range enabled[:min(len(enabled), mostOpen)] {
 		plans[i].Folded = false
 	}

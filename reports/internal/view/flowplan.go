@@ -110,5 +110,5 @@ func threads(t result.Threads) string {
 			when(max(t.Sources, t.Workers) > t.EngineThreads, ", so some may have to share a thread; SSIS takes it only as a hint"),
 			", which is enough")
 	}
-	return "It wants " + plural(t.Sources, "source thread") + " and " + plural(t.Workers, "worker") + ". " + limit + "."
+	return "It wants " + plural(t.Sources, "source thread") + " and " + plural(t.Workers, "worker") + " at once. " + limit + "."
 }
