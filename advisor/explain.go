@@ -66,6 +66,7 @@ func Explain(ctx context.Context, job Job, o ExplainOptions) (r *result.Result, 
 		r.Errors = append(r.Errors, result.Error{Path: filepath.ToSlash(fault.Location.String()), Line: fault.Line, Message: fault.Err.Error()})
 	}
 	if len(r.Errors) > 0 {
+		r.Status = result.Failed
 		return r, fmt.Errorf("%s could not be planned", units.Plural(int64(len(r.Errors)), "data flow"))
 	}
 	return r, nil

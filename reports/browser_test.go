@@ -29,12 +29,14 @@ type sight struct {
 	First                    string
 	Boxes, Curves, HeatCells int
 	Ceilings, Lanes, Pairs   int
+	Frames, Stacks           int
 	Faults                   []string
 }
 
 func TestPageInBrowser(t *testing.T) {
 	const tuned, swept, ran = "Two changes made the load 1.86x as fast", "Two changes made the load 1.57x as fast", "The run succeeded"
 	const profiled, failed = "It may be the machine: 2 findings to act on", "The profile is incomplete: a part of it failed"
+	const explained, analyzed = "It may need 19.4 GB of memory, and ETL-01 has 12 GB available", "5 new findings to act on, in 4 of 12 packages"
 	page := func(r *result.Result) string { return render(t, r, reports.HTML) }
 	beside := func(a, b *result.Result) string { return compare(t, a, b, reports.HTML) }
 	b := startBrowser(t)
@@ -48,11 +50,16 @@ func TestPageInBrowser(t *testing.T) {
 		{"run", page(load(t, "run")), sight{First: ran, Boxes: 8}},
 		{"profile", page(load(t, "profile")), sight{First: profiled, Ceilings: 4}},
 		{"two tunes", beside(twoTunes(t)), sight{First: "The load takes 3x as long for each row on ETL-PROD-02", Pairs: 9}},
+		{"explain", page(load(t, "explain")), sight{First: explained, Boxes: 22, Frames: 3, Stacks: 9}},
+		{"tangled explain", page(tangled(t, 40)), sight{First: "The package does not tell how much memory it needs", Boxes: 77, Frames: 9, Stacks: 3}},
+		{"analyze", page(load(t, "analyze")), sight{First: analyzed, Stacks: 5}},
 		{"long names", page(withLongNames(load(t, "run"))), sight{First: ran, Boxes: 8}},
 		{"hostile tune", page(poisoned(t, "tune")), sight{First: tuned, Boxes: 4, Curves: 12, Lanes: 5}},
 		{"hostile sweep", page(poisoned(t, "sweep")), sight{First: swept, Curves: 2, HeatCells: 12}},
 		{"hostile run", page(poisoned(t, "run")), sight{First: ran, Boxes: 8}},
 		{"hostile profile", page(poisoned(t, "profile")), sight{First: failed, Ceilings: 4}},
+		{"hostile explain", page(poisoned(t, "explain")), sight{First: "1 data flow cannot be explained", Boxes: 22, Frames: 3, Stacks: 9}},
+		{"hostile analyze", page(poisoned(t, "analyze")), sight{First: analyzed, Stacks: 5}},
 		{"hostile hosts", beside(poisoned(t, "profile"), poisoned(t, "profile")), sight{First: "No clear difference in what both measured", Pairs: 7}},
 	} {
 		for _, width := range []int64{360, 1280} {

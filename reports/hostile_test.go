@@ -79,6 +79,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		everything := load(t, fixture)
 		poison(reflect.ValueOf(everything), func(reflect.Type) bool { return true })
 		for _, r := range []*result.Result{poisoned(t, fixture), everything} {
+			checkStaysText(t, render(t, r, reports.SARIF), reports.SARIF)
 			for _, format := range formats {
 				t.Run(fixture+"/"+string(format), func(t *testing.T) {
 					checkStaysText(t, render(t, r, format), format)

@@ -1,10 +1,12 @@
 package reports_test
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,7 +75,7 @@ func (m *mangler) damage(v reflect.Value) {
 var nonsense = regexp.MustCompile(`NaN|Inf\b|%!|[^\n -~]`)
 
 func FuzzAnyResultRenders(f *testing.F) {
-	for seed := range uint64(100) {
+	for seed := range uint64(150) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
@@ -87,7 +89,7 @@ func FuzzAnyResultRenders(f *testing.F) {
 }
 
 func TestEmptyResultRenders(t *testing.T) {
-	for _, command := range []string{"", "run", "tune", "sweep", "profile"} {
+	for _, command := range []string{"", "run", "tune", "sweep", "profile", "analyze", "explain"} {
 		checkRenders(t, &result.Result{Command: command, Status: result.Succeeded}, &result.Result{})
 	}
 }
@@ -117,12 +119,22 @@ func checkRenders(t *testing.T, r, other *result.Result) {
 		}
 		for line := range strings.SplitSeq(report, "\n") {
 			// Figures are never broken, and several of twenty digits cannot share a line.
-			if format == reports.Text && len(line) > 100 && !strings.Contains(before, "922337203685477580") {
+			if format == reports.Text && len(line) > 100 && !strings.Contains(before, "922337203685477580") && !isToBeCopied(line, r) {
 				t.Errorf("a line is too wide: %s", line)
 			}
 		}
 	}
+	if log := render(t, r, reports.SARIF); !json.Valid([]byte(log)) || strings.Contains(log, "null") {
+		t.Errorf("the SARIF is not valid:\n%s", log)
+	}
 	if both() != before {
 		t.Error("rendering changed a result")
 	}
+}
+
+// isToBeCopied reports whether a line holds a path or SQL, which is never broken either.
+func isToBeCopied(line string, r *result.Result) bool {
+	return slices.ContainsFunc(r.Findings, func(f result.Finding) bool {
+		return len(f.Package) > 50 && strings.Contains(line, strings.TrimSpace(f.Package)) || strings.Contains(f.SQL, strings.TrimSpace(line))
+	})
 }

@@ -18,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 var (
-	fixtures = []string{"profile", "run", "sweep", "tune"}
+	fixtures = []string{"analyze", "explain", "profile", "run", "sweep", "tune"}
 	formats  = []reports.Format{reports.Text, reports.JSON, reports.Markdown, reports.HTML, reports.CSV}
 )
 
@@ -54,6 +54,7 @@ func TestGolden(t *testing.T) {
 		}
 		checkGolden(t, "two-hosts"+extension, compare(t, load(t, "laptop"), load(t, "profile"), format))
 	}
+	checkGolden(t, "analyze.sarif", render(t, load(t, "analyze"), reports.SARIF))
 	laptop, production := twoTunes(t)
 	checkGolden(t, "two-tunes.txt", compare(t, laptop, production, reports.Text))
 }
@@ -103,7 +104,7 @@ func TestJSONReadsBack(t *testing.T) {
 
 func TestParseFormat(t *testing.T) {
 	_, unknown := reports.ParseFormat("pdf")
-	for _, want := range formats {
+	for _, want := range append(formats, reports.SARIF) {
 		if got, err := reports.ParseFormat(strings.ToUpper(string(want))); got != want || err != nil {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}

@@ -89,7 +89,7 @@ var wordings = []wording{
 var spaces = regexp.MustCompile(`\s+`)
 
 func TestWording(t *testing.T) {
-	for _, test := range slices.Concat(wordings, hostWordings) {
+	for _, test := range slices.Concat(wordings, hostWordings, packageWordings) {
 		r := load(t, test.fixture)
 		test.edit(r)
 		checkWording(t, test.name, test.says, test.never, func(f reports.Format) string { return render(t, r, f) })

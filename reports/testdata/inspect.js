@@ -10,6 +10,7 @@
   const apart = (elements, fault) =>
     elements.forEach((a, i) => elements.slice(0, i).forEach((b) => check(!overlap(rect(a), rect(b)), fault, a.parentNode)));
 
+  all("details").forEach((fold) => (fold.open = true));
   const root = document.documentElement;
   check(root.scrollWidth <= root.clientWidth, `the page is ${root.scrollWidth}px wide`);
   check(!("ZZ" in window) && all("script, img").length === 0, "injected markup came alive");
@@ -24,6 +25,12 @@
       const texts = all("text", box.parentNode);
       texts.forEach((text) => check(inside(rect(text), rect(box)), "a label leaves its box", text));
       apart([...texts, ...all(".meter rect:first-child", box.parentNode)], "a box's labels overlap");
+    }
+    for (const frame of all(".frame", flow)) {
+      const [outline, own] = [frame.querySelector("rect"), all(":scope > text, :scope > :is(.name, .flag) text", frame)];
+      all("rect, text", frame).forEach((part) => check(inside(rect(part), rect(outline)), "something leaves its container", frame));
+      apart([...own, ...all(".box > rect", frame)], "a container's name is covered");
+      boxes.forEach((box) => check(frame.contains(box) || !overlap(rect(box), rect(outline)), "a box lies on a container", frame));
     }
     for (const path of all(".arrow path:first-child", flow)) {
       const points = Array.from({ length: 49 }, (_, i) =>
@@ -55,6 +62,8 @@
     Ceilings: sized(".ceilings i", 20, 8),
     Lanes: sized(".lane svg", 240, 40),
     Pairs: sized(".pairs tbody", 300, 40),
+    Frames: sized(".frame", 120, 60),
+    Stacks: sized(".stack", 150, 10),
     Faults: faults,
   };
 })();

@@ -21,7 +21,7 @@ func findings(all view.Findings) string {
 			}
 			lines = append(lines, indent+strings.ReplaceAll(code(f.SQL), "\n", "\n"+indent))
 		}
-		lines = append(lines, details(view.Fact{Label: "Fix", Text: f.Fix}, view.Fact{Label: "Evidence", Text: f.Basis})...)
+		lines = append(lines, details(view.Fact{Label: "Fix", Text: f.Fix}, view.Fact{Label: "Price", Text: f.Price}, view.Fact{Label: "Evidence", Text: f.Basis})...)
 	}
 	return strings.Join(lines, "\n")
 }

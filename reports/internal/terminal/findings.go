@@ -23,6 +23,7 @@ func (s *screen) cure(f view.Finding) {
 	s.hang(margin("")+"-> ", f.Advice)
 	s.sql(margin("")+"   ", f.SQL)
 	s.hang(margin("")+"   Fix: ", f.Fix)
+	s.hang(margin("")+"   Price: ", f.Price)
 }
 
 func severity(f view.Finding) string {

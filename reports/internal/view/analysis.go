@@ -118,13 +118,12 @@ func (a *Analysis) WorstTable(most, longestPath int) Table {
 	}.withoutEmptyColumns()
 }
 
-// lastFolders drops the first folders of a path that is too long.
+// lastFolders drops the first folders of a path that is too long, but never its last: many packages share a name.
 func lastFolders(path string, longest int) string {
 	const ellipsis = ".../"
-	for rest, cut := path, true; cut && utf8.RuneCountInString(path) > longest; {
-		if _, rest, cut = strings.Cut(rest, "/"); cut {
-			path = ellipsis + rest
-		}
+	for rest := path; strings.Count(rest, "/") > 1 && utf8.RuneCountInString(path) > longest; {
+		_, rest, _ = strings.Cut(rest, "/")
+		path = ellipsis + rest
 	}
 	return path
 }

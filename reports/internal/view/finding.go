@@ -15,10 +15,10 @@ type Finding struct {
 	Basis                 string
 	// Place is the file and line of a finding in a package. SQL may have several lines.
 	Place, SQL string
-	// Why says how the pattern hurts. Only the first finding of a rule in a list has it.
-	Why string
 	// Fix gives the flags that would apply the cure.
 	Fix string
+	// Why says how the pattern hurts, and Price what the fix gives up. A list says each only once.
+	Why, Price string
 	// Matters is set for all but notes.
 	Matters bool
 }
@@ -80,9 +80,13 @@ func (j job) withReasons(findings []result.Finding) Findings {
 	for _, rule := range j.Rules {
 		untold[rule.ID] = rule.Why
 	}
+	priced := map[string]bool{}
 	return each(findings, func(f result.Finding) Finding {
 		finding := newFinding(f)
 		finding.Why, untold[f.Rule] = untold[f.Rule], ""
+		if price := orZero(f.Fix).Price; !priced[price] {
+			finding.Price, priced[price] = price, true
+		}
 		return finding
 	})
 }

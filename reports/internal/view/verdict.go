@@ -20,7 +20,7 @@ func (j job) verdict() Verdict {
 		return j.hostVerdict()
 	case j.isAnalyze():
 		return j.analysisVerdict()
-	case j.isExplain() && j.Status == result.Succeeded:
+	case j.isExplain() && len(j.Packages) > 0:
 		return j.explainVerdict()
 	case j.Status != result.Succeeded:
 		return Verdict{Broken, j.unfinished(), j.salvage()}
