@@ -27,7 +27,12 @@ func newTraffic(f *Flow) traffic {
 
 // into works backwards from a node, so that rows which part at a split and meet again count once.
 func (t traffic) into(target *Node) (rows float64) {
+	// The work grows with the square of a flow's size, and nobody draws one so large.
+	const mostNodes = 2000
 	last := t.place[target]
+	if last > mostNodes {
+		return unbounded
+	}
 	// copies says how many rows reach the target for each row that enters a node.
 	copies := make([]float64, last+1)
 	copies[last] = 1
