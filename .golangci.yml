@@ -27,6 +27,9 @@ linters:
       rules:
         shared-code-is-below-the-engine:
           files: ["**/internal/**", "!**/engine/**", "!**/advisor/**", "!**/workloads/**", "!**/reports/**", "!**/cmd/**", "!$test"]
+          list-mode: lax
+          # The result is plain data, which anything may fill.
+          allow: [github.com/ssistune/ssistune/advisor/result]
           deny:
             - pkg: github.com/ssistune/ssistune/engine
             - pkg: github.com/ssistune/ssistune/workloads

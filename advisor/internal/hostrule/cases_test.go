@@ -33,7 +33,8 @@ var cases = map[string]map[string]struct {
 	},
 	"slow-flush": {
 		"slow":        {func(h host) { h.Disks[1].Flush.P50Seconds = 0.025 }, `L:\Logs: A flush takes 25 ms, which allows one session at most 40 commits a second`},
-		"a slow tail": {func(h host) { h.Disks[1].Flush = &result.Latency{P50Seconds: 0.009, P99Seconds: 0.2} }, ""},
+		"a slow tail": {func(h host) { h.Disks[1].Flush = &result.Latency{Count: 99, P50Seconds: 0.009, P99Seconds: 0.2} }, ""},
+		"one stall":   {func(h host) { h.Disks[1].Flush = &result.Latency{Count: 1, P50Seconds: 0.3} }, ""},
 		"a Mac":       {func(h host) { h.OS, h.Disks[1].Flush.P50Seconds = "darwin", 0.025 }, ""},
 	},
 	"slow-disk": {
@@ -45,7 +46,7 @@ var cases = map[string]map[string]struct {
 		"enough":    {func(h host) { h.Disks[0].FreeBytes = new(int64(5 * units.GB)) }, ""},
 	},
 	"spool-on-system-drive": {
-		"the default":    {func(h host) { h.Disks[0].SystemDrive = new(true) }, `T:\Temp: The temporary folder`},
+		"the default":    {func(h host) { h.Disks[0].SystemDrive = new(true) }, `T:\Temp: This drive holds both`},
 		"another folder": {func(h host) { h.Disks[1].SystemDrive = new(true) }, ""},
 	},
 	"slow-link": {

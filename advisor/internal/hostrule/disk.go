@@ -16,8 +16,9 @@ var slowFlush = Rule{
 	Advice:    "Keep transaction logs on storage that flushes faster. Until then, use fast load and commit in large batches, which holds locks and log space for longer.",
 	Threshold: "The median flush takes over 10 ms, where Microsoft starts to call I/O a bottleneck for SQL Server. Not on macOS, whose full flush is slow on any drive.",
 	check: onDisks(func(host *result.Host, disk result.Disk) string {
-		const slowSeconds = 0.010
-		if disk.Flush == nil || disk.Flush.P50Seconds <= slowSeconds || host.OS == "darwin" {
+		// The median of fewer flushes may be a single stall.
+		const slowSeconds, fewestFlushes = 0.010, 3
+		if disk.Flush == nil || disk.Flush.Count < fewestFlushes || disk.Flush.P50Seconds <= slowSeconds || host.OS == "darwin" {
 			return ""
 		}
 		return fmt.Sprintf("A flush takes %s, which allows one session at most %s a second.",
@@ -47,7 +48,7 @@ var smallSpoolDrive = Rule{
 		if disk.FreeBytes == nil || *disk.FreeBytes >= 5*units.GB {
 			return ""
 		}
-		return fmt.Sprintf("The drive of the temporary folder has only %s free.", units.Bytes(*disk.FreeBytes))
+		return fmt.Sprintf("This drive holds the temporary folder, and has only %s free.", units.Bytes(*disk.FreeBytes))
 	}),
 }
 
@@ -60,7 +61,7 @@ var spoolOnSystemDrive = Rule{
 		if disk.SystemDrive == nil || !*disk.SystemDrive {
 			return ""
 		}
-		return "The temporary folder is on the system drive."
+		return "This drive holds both the system and the temporary folder."
 	}),
 }
 

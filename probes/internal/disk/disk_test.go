@@ -93,6 +93,16 @@ func TestWhatIsWrittenCannotBeCompressedOrShared(t *testing.T) {
 	}
 }
 
+func TestFlushesOutlastOneStall(t *testing.T) {
+	w := worker{pattern: flushing, times: make([]time.Duration, 1)}
+	if !w.goesOn(2*time.Second, time.Second) || w.goesOn(flushOverrun*time.Second, time.Second) {
+		t.Error("too few flushes must go on, but not for ever")
+	}
+	if w.times = make([]time.Duration, fewestFlushes); w.goesOn(time.Second, time.Second) {
+		t.Error("enough flushes went on")
+	}
+}
+
 func TestAFileIsNoFolder(t *testing.T) {
 	path := filepath.Join(scratchtest.Dir(t), "data.csv")
 	if err := os.WriteFile(path, nil, 0o600); err != nil {

@@ -21,6 +21,10 @@ import (
 // sectorBytes is the largest sector in common use. Unbuffered access needs memory that starts on one.
 const sectorBytes = 4 * units.KB
 
+// Flushes go on until there are fewestFlushes, so that one stall is not their median, but for no longer than
+// flushOverrun times what was planned.
+const fewestFlushes, flushOverrun = 9, 3
+
 // pattern is a way to read or write a file.
 type pattern struct {
 	blockBytes, depth       int
@@ -62,6 +66,13 @@ func (w *worker) transfer(offset int64) error {
 	return err
 }
 
+func (w *worker) goesOn(elapsed, length time.Duration) bool {
+	if w.durable && len(w.times) < fewestFlushes {
+		length *= flushOverrun
+	}
+	return w.err == nil && (len(w.times) == 0 || elapsed < length)
+}
+
 // run follows a pattern for a while, and at least once for each place in the queue.
 func (f *file) run(ctx context.Context, p pattern, length time.Duration) (_ *result.Transfer, err error) {
 	workers := make([]*worker, p.depth)
@@ -70,6 +81,12 @@ func (f *file) run(ctx context.Context, p pattern, length time.Duration) (_ *res
 			return nil, err
 		}
 		defer workers[i].handle.Close()
+	}
+	// The first flush must not pay for what earlier tests left in the drive's cache.
+	if p.durable {
+		if err := workers[0].handle.Sync(); err != nil {
+			return nil, err
+		}
 	}
 	// Go is slow to notice that a thread waits for the disk, and meanwhile keeps other workers out of the queue.
 	if runtime.GOMAXPROCS(0) <= p.depth {
@@ -80,7 +97,7 @@ func (f *file) run(ctx context.Context, p pattern, length time.Duration) (_ *res
 	blocks, watch := f.size/int64(p.blockBytes), timing.Start()
 	for _, w := range workers {
 		group.Go(func() {
-			for w.err == nil && (len(w.times) == 0 || watch.Elapsed() < length) {
+			for w.goesOn(watch.Elapsed(), length) {
 				block := (started.Add(1) - 1) % blocks
 				if p.random {
 					block = rand.Int64N(blocks)

@@ -3,6 +3,7 @@ package speed
 import (
 	"context"
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/ssistune/ssistune/advisor/result"
@@ -10,7 +11,11 @@ import (
 	"github.com/ssistune/ssistune/probes/internal/timing"
 )
 
-const rampRounds = 7
+const (
+	rampRounds = 7
+	// quietShare is how much of the processors other programs may use meanwhile.
+	quietShare = 0.15
+)
 
 // Ramp measures how much slower a processor is straight after a rest than under load. At the full length,
 // a round rests for 100 ms, works for 150 ms, and compares the first 25 ms of that with the last.
@@ -18,7 +23,7 @@ func Ramp(ctx context.Context, host *result.Host, length time.Duration) error {
 	if monitor.Cores() < 1 {
 		return errors.New("a quota of less than one processor hides it")
 	}
-	part := length / rampRounds / 10
+	part, before := length/rampRounds/10, monitor.Read()
 	ratios := make([]float64, rampRounds)
 	for i := range ratios {
 		if err := timing.Sleep(ctx, 4*part); err != nil {
@@ -27,6 +32,10 @@ func Ramp(ctx context.Context, host *result.Host, length time.Duration) error {
 		cold := stepsPerSecond(part)
 		stepsPerSecond(4 * part)
 		ratios[i] = stepsPerSecond(part) / cold
+	}
+	// A thread that wakes beside a busy one is slow too, whatever the power plan.
+	if others := monitor.Between(before, monitor.Read()).OtherCores; others != nil && *others > quietShare*float64(runtime.NumCPU()) {
+		return errors.New("other programs kept the processors from resting")
 	}
 	host.Power.Ramp = timing.Median(ratios)
 	return nil

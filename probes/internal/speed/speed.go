@@ -64,7 +64,12 @@ func AllCores(ctx context.Context, host *result.Host, length time.Duration) (err
 	if host.CPU.AllCores, err = throughput(ctx, length, tasks...); err != nil {
 		return err
 	}
-	if stolen := monitor.Between(before, monitor.Read()).StolenCores; stolen != nil {
+	usage := monitor.Between(before, monitor.Read())
+	// A program that woke only now has lowered this figure, and must not go unmentioned.
+	if usage.OtherCores != nil && host.CPU.OtherCores != nil {
+		*host.CPU.OtherCores = max(*host.CPU.OtherCores, *usage.OtherCores)
+	}
+	if stolen := usage.StolenCores; stolen != nil {
 		host.CPU.Steal = new(min(*stolen/float64(runtime.NumCPU()), 1))
 	} else {
 		host.Unknown["cpu.steal"] = "the system does not count the time that a hypervisor withholds"
