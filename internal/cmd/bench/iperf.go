@@ -13,7 +13,7 @@ import (
 	"github.com/ssistune/ssistune/internal/units"
 )
 
-// iperf measures one connection on loopback, as the receiver counts it.
+// iperf measures one connection on loopback as the probe does: at the receiver, and without the start.
 func iperf(args ...string) func(*bench, *result.Host) (float64, error) {
 	return func(*bench, *result.Host) (float64, error) {
 		// iperf3 cannot choose a free port for itself.
@@ -28,7 +28,7 @@ func iperf(args ...string) func(*bench, *result.Host) (float64, error) {
 			return 0, err
 		}
 		defer stop()
-		printed, err := output("iperf3", append([]string{"--client", "127.0.0.1", "--port", port, "--time", "1", "--json"}, args...)...)
+		printed, err := output("iperf3", append([]string{"--client", "127.0.0.1", "--port", port, "--omit", "1", "--time", "1", "--json"}, args...)...)
 		if err != nil {
 			return 0, err
 		}
