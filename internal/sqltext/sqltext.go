@@ -5,7 +5,12 @@
 // trigger. Time is linear in the length of the text.
 package sqltext
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/ssistune/ssistune/internal/model"
+)
 
 // Script is what a text does.
 type Script struct {
@@ -74,7 +79,10 @@ func Scan(text string) Script {
 	for !s.done() {
 		s.statement()
 	}
-	if s.statements == 1 && s.query != nil && !s.lost && !slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Action.Writes() }) {
+	// What stood in a secret's place is not known, and a copy of the text would not run.
+	if strings.Contains(text, model.Withheld) {
+		s.Unknown = "has SQL from which a secret is withheld"
+	} else if s.statements == 1 && s.query != nil && !s.lost && !slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Action.Writes() }) {
 		s.Select = outline(text, s.query, s.Uses)
 	}
 	return s.Script

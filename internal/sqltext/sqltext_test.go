@@ -58,6 +58,7 @@ var scans = map[string]string{
 	"select * from dbo.f(1)":          "?",
 	"select * from openquery(s, 'x')": "?",
 	"select * from a where x = 'open": "read:a ?",
+	"select '<withheld>' from a":      "read:a ?",
 	"select (1 from a":                "?",
 	"select 1) from a":                "?",
 }
