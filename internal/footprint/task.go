@@ -105,7 +105,8 @@ func (c *collector) loop(container *model.Container) {
 
 func (c *collector) assignment(text string) {
 	target, value, assigns := strings.Cut(text, "=")
-	name, isVariable := strings.CutPrefix(strings.TrimSpace(target), "@")
+	// Real packages also assign with ":=".
+	name, isVariable := strings.CutPrefix(strings.TrimSpace(strings.TrimSuffix(target, ":")), "@")
 	if !assigns || !isVariable || strings.HasPrefix(value, "=") || strings.ContainsAny(name, "<>!") {
 		c.expression(text)
 		return
