@@ -19,6 +19,8 @@ type Pass struct {
 	Scopes []*model.Scope
 	// Flows are the data flows among Scopes, less those that cannot be planned.
 	Flows []*Flow
+	// Unplanned are the other data flows.
+	Unplanned []Unplanned
 
 	rule     *Rule
 	findings []Finding
@@ -31,6 +33,13 @@ type Flow struct {
 	*plan.Flow
 	// Used holds the columns that something reads.
 	Used plan.Usage
+}
+
+// HasLargeBuffers reports whether someone has prepared the flow for many rows. Little else in a package tells.
+func (f *Flow) HasLargeBuffers() bool {
+	set, usual := f.Settings, model.DefaultSettings()
+	return !f.Task.Overridden(model.DefaultBufferSize, model.DefaultBufferMaxRows, model.AutoAdjustBufferSize) &&
+		(set.DefaultBufferSize > usual.DefaultBufferSize || set.DefaultBufferMaxRows > usual.DefaultBufferMaxRows)
 }
 
 // Report records a finding of the rule that is being checked.
@@ -48,7 +57,7 @@ func (p *Pass) Report(f Finding) {
 }
 
 // Check runs rules over a package and returns their findings, ranked, with an error for each data flow
-// that is broken. One that is only unfinished is passed over. Siblings may include the package itself.
+// that is broken. One that is only unfinished is left to a rule. Siblings may include the package itself.
 func Check(rules []*Rule, pkg *model.Package, siblings ...*model.Package) ([]Finding, []*model.FileError) {
 	pass, errs := newPass(pkg, siblings)
 	for _, r := range rules {
@@ -78,8 +87,11 @@ func newPass(pkg *model.Package, siblings []*model.Package) (pass *Pass, errs []
 		planned, err := plan.OfTask(pkg, scope.Task)
 		if err == nil {
 			pass.Flows = append(pass.Flows, &Flow{Scope: scope, Flow: planned, Used: planned.Usage()})
-		} else if located, ok := errors.AsType[*model.FileError](err); ok && !errors.Is(err, plan.ErrUnattached) {
-			errs = append(errs, located)
+		} else if located, ok := errors.AsType[*model.FileError](err); ok {
+			unplanned := Unplanned{scope, located}
+			if pass.Unplanned = append(pass.Unplanned, unplanned); !unplanned.IsUnfinished() {
+				errs = append(errs, located)
+			}
 		}
 	}
 	return pass, errs

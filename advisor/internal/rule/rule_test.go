@@ -68,6 +68,16 @@ func TestPassHoldsOnlyWhatCanRun(t *testing.T) {
 	if len(pass.Scopes) != 3 || len(pass.Flows) != 1 || len(pass.Siblings) != 1 {
 		t.Errorf("the pass has %d scopes, %d flows and %d siblings, want 3, 1 and 1", len(pass.Scopes), len(pass.Flows), len(pass.Siblings))
 	}
+	if len(pass.Unplanned) != 2 || !pass.Unplanned[0].IsUnfinished() || pass.Unplanned[1].IsUnfinished() {
+		t.Errorf("unplanned = %v, want Unfinished and Broken", pass.Unplanned)
+	}
+	var fed []string
+	for c, feeder := range pass.FedInUnplanned() {
+		fed = append(fed, feeder.Name+" > "+c.Name)
+	}
+	if diff := cmp.Diff([]string{"Read > Write"}, fed); diff != "" {
+		t.Error(diff)
+	}
 	if len(errs) != 1 || !strings.HasPrefix(errs[0].Error(), "test.dtsx:2: Broken") {
 		t.Errorf("errors = %v, want one for Broken on line 2", errs)
 	}

@@ -1,45 +1,49 @@
 package controlrule
 
 import (
-	"runtime"
 	"slices"
-	"sync"
-	"weak"
+	"strings"
 
 	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/sqltext"
 )
 
-// clearing is what a package does to get rid of rows.
-type clearing struct {
-	// tables holds, by their keys, those that it empties or deletes from.
-	tables map[string][]sqltext.Name
-	// opaque is set if it may clear any other.
-	opaque bool
-}
-
-// clearings spares each package of a project from scanning all the others again. An entry goes with its package.
-var clearings sync.Map
-
-func clearingOf(pkg *model.Package) clearing {
-	key := weak.Make(pkg)
-	if known, ok := clearings.Load(key); ok {
-		return known.(clearing)
-	}
-	c := clearing{tables: map[string][]sqltext.Name{}, opaque: pkg.HasOpaqueConfiguration()}
+// clears reports whether a package empties a table, or deletes from it. Every package of a project may
+// ask this of every other, so only the statements that hold the table's name are scanned.
+func clears(pkg *model.Package, table sqltext.Name) bool {
+	key := table.Key()
 	for scope := range pkg.Walk() {
-		touched := footprint.OfTask(scope)
-		c.opaque = c.opaque || touched.Unknown != "" && mayClearTables(scope.Task)
-		for _, t := range touched.Tables {
-			if t.Action.Empties() || t.Action == sqltext.Delete || t.Action == sqltext.Merge {
-				c.tables[t.Table.Key()] = append(c.tables[t.Table.Key()], t.Table)
-			}
+		if mentions(scope.Task, key) && slices.ContainsFunc(footprint.OfTask(scope).Tables, func(t footprint.Table) bool {
+			return (t.Action.Empties() || t.Action == sqltext.Delete || t.Action == sqltext.Merge) && table.MayBe(t.Table)
+		}) {
+			return true
 		}
 	}
-	clearings.Store(key, c)
-	runtime.AddCleanup(pkg, func(key weak.Pointer[model.Package]) { clearings.Delete(key) }, key)
-	return c
+	return false
+}
+
+func mentions(task *model.Task, key string) bool {
+	holdsKey := func(sql string) bool { return strings.Contains(strings.ToUpper(sql), key) }
+	if task.DataFlow == nil {
+		return task.ExecuteSQL != nil && holdsKey(task.ExecuteSQL.SQL)
+	}
+	for i := range task.DataFlow.Components {
+		if sql, _ := task.DataFlow.Components[i].Property(model.SQLCommand); holdsKey(sql.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayClearAny reports whether a package does something unseen, which could be to empty any table.
+func mayClearAny(pkg *model.Package) bool {
+	for scope := range pkg.Walk() {
+		if mayClearTables(scope.Task) && footprint.OfTask(scope).Unknown != "" {
+			return true
+		}
+	}
+	return pkg.HasOpaqueConfiguration()
 }
 
 func mayClearTables(task *model.Task) bool {
@@ -52,8 +56,4 @@ func mayClearTables(task *model.Task) bool {
 	default:
 		return task.Kind != "SendMailTask" && task.Kind != "FtpTask"
 	}
-}
-
-func (c clearing) clears(table sqltext.Name) bool {
-	return slices.ContainsFunc(c.tables[table.Key()], table.MayBe)
 }

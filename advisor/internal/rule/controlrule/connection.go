@@ -60,7 +60,7 @@ func carriers(pass *rule.Pass) []*carrier {
 				all = append(all, byName[name])
 			}
 			c := byName[name]
-			c.nodes, c.large = append(c.nodes, node), c.large || hasLargeBuffers(flow)
+			c.nodes, c.large = append(c.nodes, node), c.large || flow.HasLargeBuffers()
 		}
 	}
 	return all

@@ -9,10 +9,10 @@ import "github.com/ssistune/ssistune/advisor/internal/rule"
 // Rules lists them all.
 var Rules = []*rule.Rule{
 	// Destinations.
-	rowByRowInsert, selfBlockingLoad, competingTableLocks, missingTableLock, checkedConstraints, firedTriggers,
-	smallCommitSize, commitSizeAboveBuffer, commitSizeZeroWithRedirect, missingOrderHint, unsortedOrderHint,
+	rowByRowInsert, selfBlockingLoad, readsOwnTarget, competingTableLocks, missingTableLock, checkedConstraints, firedTriggers,
+	smallCommitSize, commitSizeAboveBuffer, commitSizeZeroWithRedirect, missingOrderHint, unsortedOrderHint, plainFileLoad,
 	// Connections.
-	smallPacketSize, packetSizeOverLimit, adoNetAdapter,
+	smallPacketSize, packetSizeOverLimit, adoNetAdapter, viewAsTable,
 	// SQL.
 	dirtyRead, deleteWholeTable, stagingNeverCleared, ineffectiveTraceFlag,
 	// Work that is repeated.

@@ -29,28 +29,44 @@ func TestCorpus(t *testing.T) {
 			if scope.Task.DataFlow == nil || scope.Disabled() {
 				continue
 			}
-			for _, c := range scope.Task.DataFlow.Components {
-				d, ok := c.Spec.(model.DatabaseDestination)
-				own := slices.DeleteFunc(slices.Clone(findings), func(f rule.Finding) bool { return f.Object != c.RefID })
-				if ok && !d.FastLoad {
-					if slow++; !hasRule(own, rowByRowInsert) {
-						t.Errorf("%s:%d: the row-by-row destination is not found", pkg.Location, c.Line)
-					}
-				}
-				if ok && mentionsTable(scope.Task.DataFlow, d.Table.Name) {
-					selfReading++
-					checkNoLockAdvice(t, own)
-				}
-			}
+			rowByRow, staged := checkDestinations(t, scope, findings)
+			slow, selfReading = slow+rowByRow, selfReading+staged
 		}
 		if strings.HasSuffix(pkg.Location.String(), "DailyETLMain.dtsx") {
 			wideWorld++
 			checkWideWorld(t, findings)
 		}
 	}
-	if slow < 11 || selfReading < 13 || wideWorld == 0 {
-		t.Errorf("the corpus has only %d row-by-row destinations, %d self-reading flows and %d of DailyETLMain", slow, selfReading, wideWorld)
+	if slow < 11 || selfReading < 24 || wideWorld == 0 {
+		t.Errorf("the corpus has only %d row-by-row destinations, %d self-reading flows with staging advised, and %d of DailyETLMain", slow, selfReading, wideWorld)
 	}
+}
+
+// checkDestinations counts those of a flow that insert row by row, and those for which staging is advised.
+func checkDestinations(t *testing.T, scope *model.Scope, findings []rule.Finding) (slow, staged int) {
+	t.Helper()
+	for _, c := range scope.Task.DataFlow.Components {
+		d, ok := c.Spec.(model.DatabaseDestination)
+		own := slices.DeleteFunc(slices.Clone(findings), func(f rule.Finding) bool { return f.Object != c.RefID })
+		if ok && !d.FastLoad {
+			if slow++; !hasRule(own, rowByRowInsert) {
+				t.Errorf("%s:%d: the row-by-row destination is not found", scope.Package.Location, c.Line)
+			}
+		}
+		if ok && mentionsTable(scope.Task.DataFlow, d.Table.Name) {
+			checkNoLockAdvice(t, own)
+		}
+		if advisesStaging(findings, c.RefID) {
+			staged++
+		}
+	}
+	return slow, staged
+}
+
+func advisesStaging(findings []rule.Finding, destination model.RefID) bool {
+	return slices.ContainsFunc(findings, func(f rule.Finding) bool {
+		return (f.Object == destination || slices.Contains(f.Covers, destination)) && strings.Contains(f.Advice, "a staging table")
+	})
 }
 
 func hasRule(findings []rule.Finding, r *rule.Rule) bool {

@@ -15,7 +15,7 @@ var deleteWholeTable = &rule.Rule{
 	Title:    "A table is emptied with DELETE",
 	Severity: result.SeverityNote, Evidence: result.GuidanceEvidence, Stake: rule.Loading,
 	Why: "DELETE logs every row and can leave a heap's pages allocated. TRUNCATE TABLE logs only the pages that it frees.",
-	Cure: "Use TRUNCATE TABLE, unless a foreign key refers to the table or it is replicated. " +
+	Cure: "Use TRUNCATE TABLE, unless a foreign key or an indexed view refers to the table, or it is memory-optimized, temporal or replicated. " +
 		"It needs ALTER permission, resets the identity and fires no triggers.",
 	Check: func(pass *rule.Pass) {
 		var first *model.Scope

@@ -6,11 +6,14 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
 )
 
+const rowsSent = "OnPipelineRowsSent"
+
 // bufferEvents come for every buffer or every call to a provider, so their number grows with the rows.
-var bufferEvents = []string{"OnPipelineRowsSent", "Diagnostic", "DiagnosticEx"}
+var bufferEvents = []string{rowsSent, "Diagnostic", "DiagnosticEx"}
 
 var heavyLogging = &rule.Rule{
 	ID:       "heavy-logging",
@@ -27,7 +30,7 @@ var heavyLogging = &rule.Rule{
 				continue
 			}
 			for _, event := range e.Logging.Events {
-				if slices.Contains(bufferEvents, event) {
+				if slices.Contains(bufferEvents, event) && (event != rowsSent || governsDataFlow(scope)) {
 					first, events = cmp.Or(first, scope), append(events, event)
 				}
 			}
@@ -38,4 +41,11 @@ var heavyLogging = &rule.Rule{
 			pass.Report(f)
 		}
 	},
+}
+
+// governsDataFlow reports whether the scope is a data flow, or holds one that has no logging options of its own.
+func governsDataFlow(scope *model.Scope) bool {
+	return scope.Task != nil && isDataFlow(scope) || slices.ContainsFunc(footprint.Children(scope), func(child *model.Scope) bool {
+		return !child.Disabled() && child.Task.Logging.Mode == model.InheritLogging && governsDataFlow(child)
+	})
 }

@@ -89,18 +89,13 @@ func (l *load) locksTable() bool { return l.hintsKnown() && l.Options.TableLock 
 // largeLoadRows is where an author's own estimate stops being that of a small table.
 const largeLoadRows = 100_000
 
-// looksLarge reports whether someone has prepared the load for many rows. Nothing else in a package tells.
+// looksLarge reports whether someone has prepared the load for many rows.
 func (l *load) looksLarge() bool {
-	return hasLargeBuffers(l.flow.Flow) || l.hintsKnown() && l.Options.RowsPerBatch >= largeLoadRows
+	return l.flow.HasLargeBuffers() || l.hintsKnown() && l.Options.RowsPerBatch >= largeLoadRows
 }
 
 func buffersKnown(flow *rule.Flow) bool {
 	return !flow.Task.Overridden(model.DefaultBufferSize, model.DefaultBufferMaxRows, model.AutoAdjustBufferSize)
-}
-
-func hasLargeBuffers(flow *rule.Flow) bool {
-	set, usual := flow.Settings, model.DefaultSettings()
-	return buffersKnown(flow) && (set.DefaultBufferSize > usual.DefaultBufferSize || set.DefaultBufferMaxRows > usual.DefaultBufferMaxRows)
 }
 
 // takesOnlyErrors reports whether every row that arrives has failed somewhere, which few do.

@@ -15,7 +15,7 @@ var missingTableLock = &rule.Rule{
 	Severity: result.SeverityWarning, Evidence: result.GuidanceEvidence, Stake: rule.Loading,
 	Why: "Without TABLOCK, a load into a heap is fully logged and locks row by row. With it, the load may be minimally logged, " +
 		"if the database's recovery model is SIMPLE or BULK_LOGGED.",
-	Cure:  `Tick "Table lock", unless others need the table during the load, a source reads it through a view, or it is a clustered columnstore.`,
+	Cure:  `Tick "Table lock", unless others need the table during the load, a source reads it through a view, or it is memory-optimized or a clustered columnstore.`,
 	Risks: []*rule.Risk{tableLockRisk},
 	Check: func(pass *rule.Pass) {
 		tables := usageOf(pass)

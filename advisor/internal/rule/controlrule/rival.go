@@ -43,7 +43,7 @@ func (f *loadingFlow) survey() {
 	f.opaque = f.Package.HasOpaqueConfiguration()
 	for _, node := range f.Nodes {
 		touched := footprint.OfComponent(f.Scope, node.Component)
-		f.opaque = f.opaque || isOpaque(touched)
+		f.opaque = f.opaque || isOpaque(touched) && !reachesNoDatabase(node)
 		for _, table := range touched.Tables {
 			f.uses[table.Table.Key()] = append(f.uses[table.Table.Key()], tableUse{table, node})
 		}
@@ -70,6 +70,11 @@ func (l *load) findRival(matches func(tableUse) bool) (tableUse, bool) {
 		}
 	}
 	return tableUse{}, false
+}
+
+// findReader returns a use of the loaded table that is not another load.
+func (l *load) findReader() (tableUse, bool) {
+	return l.findRival(func(use tableUse) bool { return use.node.Stage() != model.Destination })
 }
 
 // hasTableToItself reports whether nothing else in the flow can touch the loaded table. Only then

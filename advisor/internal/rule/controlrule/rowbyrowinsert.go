@@ -19,7 +19,7 @@ var rowByRowInsert = &rule.Rule{
 	Risks: []*rule.Risk{fastLoadRisk},
 	Check: func(pass *rule.Pass) {
 		for l := range loads(pass) {
-			if l.FastLoad || l.node.Overridden(modeProperty(l.Adapter)) || l.retriesFailedBatch() {
+			if l.FastLoad || l.node.Overridden(modeProperty(l.Adapter)) || isFastLoad(l.input().From.Node.Component) {
 				continue
 			}
 			f := l.finding(modeProperty(l.Adapter), "%s inserts into %s one row at a time.", quoted(l.node.Name), l.tableName())
@@ -30,7 +30,20 @@ var rowByRowInsert = &rule.Rule{
 			}
 			pass.Report(f)
 		}
+		reportUnplannedInserts(pass)
 	},
+}
+
+func reportUnplannedInserts(pass *rule.Pass) {
+	for c, feeder := range pass.FedInUnplanned() {
+		if d, ok := c.Spec.(model.DatabaseDestination); ok && !d.FastLoad && !c.Overridden(modeProperty(d.Adapter)) && !isFastLoad(feeder) {
+			pass.Report(rule.Finding{
+				Object: c.RefID, Line: c.LineOf(modeProperty(d.Adapter)), Severity: result.SeverityWarning, Test: result.Changes{},
+				Message: quoted(c.Name) + " inserts one row at a time.",
+				Advice:  "Mend the flow and analyze it again: which kind of bulk load is safe depends on the rest of it.",
+			})
+		}
+	}
 }
 
 func modeProperty(adapter model.Adapter) model.PropertyName {
@@ -44,10 +57,10 @@ func modeProperty(adapter model.Adapter) model.PropertyName {
 	}
 }
 
-// retriesFailedBatch recognizes the way to find the bad rows of a fast load: its error output leads to a slow one.
-func (l *load) retriesFailedBatch() bool {
-	upstream, ok := l.input().From.Node.Spec.(model.DatabaseDestination)
-	return ok && upstream.FastLoad
+// isFastLoad is asked of what feeds a slow load, which is then there to find the bad rows of a failed batch.
+func isFastLoad(c *model.Component) bool {
+	destination, ok := c.Spec.(model.DatabaseDestination)
+	return ok && destination.FastLoad
 }
 
 func adviseBulkLoad(l *load, f *rule.Finding) {
@@ -76,7 +89,9 @@ func adviseBulkLoad(l *load, f *rule.Finding) {
 	if contested {
 		f.Advice = fmt.Sprintf("%s also %s this table, so a load that holds locks can hang the flow. %s", quoted(rival.node.Name), rival.Action, stageFirst)
 		// What the other component sees depends on each row being there at once.
-		f.Fix = nil
+		f.Fix, f.Test = nil, result.Changes{}
+	} else if _, reads := l.findReader(); reads {
+		f.Advice += " A staging table would make a table lock safe."
 	}
 }
 

@@ -2,6 +2,7 @@ package controlrule
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/internal/footprint"
@@ -66,7 +67,7 @@ func inTransaction(scope *model.Scope) bool {
 
 // scriptOf scans the SQL of an Execute SQL task. It is zero for other tasks, and where the SQL is not known.
 func scriptOf(scope *model.Scope) sqltext.Script {
-	if run := scope.Task.ExecuteSQL; run != nil && !scope.Task.Overridden(model.SQLStatementSource) {
+	if run := scope.Task.ExecuteSQL; run != nil && !scope.Task.Overridden(model.SQLStatementSource) && !strings.Contains(run.SQL, model.Withheld) {
 		return sqltext.Scan(run.SQL)
 	}
 	return sqltext.Script{}

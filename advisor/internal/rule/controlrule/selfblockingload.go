@@ -12,7 +12,8 @@ var selfBlockingLoad = &rule.Rule{
 	Severity: result.SeverityWarning, Evidence: result.GuidanceEvidence, Stake: rule.Loading,
 	Why: "Each component has a session of its own. One that needs the table waits for the load's locks, while the load waits for its rows. " +
 		"SQL Server sees no deadlock in that, so the flow can hang, often only once the rows fill more than a buffer.",
-	Cure: stageFirst + ` Until then, untick "Table lock" and commit in batches.`,
+	Cure:       stageFirst + ` Until then, untick "Table lock" and commit in batches.`,
+	Supersedes: []rule.ID{readsOwnTarget.ID},
 	Check: func(pass *rule.Pass) {
 		var atRisk []*load
 		for l := range bulkLoads(pass) {
@@ -43,11 +44,12 @@ func findingOnHang(l *load, rival tableUse, property model.PropertyName, holds s
 // findingOnRowLocks is one note for all. Microsoft calls the default commit size one commit, and yet offers it as the cure for this hang.
 func findingOnRowLocks(loads []*load) rule.Finding {
 	var tables []string
+	var objects []model.RefID
 	for _, l := range loads {
-		tables = append(tables, l.tableName())
+		tables, objects = append(tables, l.tableName()), append(objects, l.node.RefID)
 	}
 	f := loads[0].finding(model.FastLoadMaxInsertCommitSize,
 		"One commit holds the locks on %s while the same flow reads or updates there. With many rows, the flow can block itself.", listOf(distinct(tables)))
-	f.Severity, f.Advice = result.SeverityNote, stageFirst
+	f.Severity, f.Advice, f.Covers = result.SeverityNote, stageFirst, objects
 	return f
 }

@@ -3,7 +3,9 @@ package controlrule
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
@@ -26,16 +28,13 @@ var stagingNeverCleared = &rule.Rule{
 	Check: func(pass *rule.Pass) {
 		cleared, kept := stagingLoads(pass)
 		isOddOneOut := len(kept) == 1 && cleared >= fewestClearedPeers
+		opaque := sync.OnceValue(func() bool { return mayClearAny(pass.Package) || slices.ContainsFunc(pass.Siblings, mayClearAny) })
 		for _, l := range kept {
 			target, _ := l.target()
-			opaque, clearedElsewhere := clearingOf(pass.Package).opaque, false
-			for _, sibling := range pass.Siblings {
-				c := clearingOf(sibling)
-				opaque, clearedElsewhere = opaque || c.opaque, clearedElsewhere || c.clears(target.Table)
-			}
+			clearedElsewhere := slices.ContainsFunc(pass.Siblings, func(sibling *model.Package) bool { return clears(sibling, target.Table) })
 			f := l.finding(model.OpenRowset, "%s loads %s, which neither this package nor one beside it empties.", quoted(l.node.Name), l.tableName())
 			switch {
-			case clearedElsewhere, opaque && !isOddOneOut:
+			case clearedElsewhere, !isOddOneOut && opaque():
 				continue
 			case isOddOneOut:
 				f.Message = fmt.Sprintf("%s loads %s, the only one of %d staging tables that the package does not empty.", quoted(l.node.Name), l.tableName(), cleared+1)
@@ -62,7 +61,7 @@ func stagingLoads(pass *rule.Pass) (cleared int, kept []*load) {
 		if _, looksFirst := l.findRival(func(use tableUse) bool { return use.Action != sqltext.Insert }); !known || looksFirst {
 			continue
 		}
-		if seen[name.Key()] = true; clearingOf(pass.Package).clears(name) {
+		if seen[name.Key()] = true; clears(pass.Package, name) {
 			cleared++
 		} else {
 			kept = append(kept, l)

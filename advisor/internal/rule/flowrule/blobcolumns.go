@@ -18,6 +18,10 @@ var blobColumns = &rule.Rule{
 		"Those files go to TEMP, usually on the system drive, unless BLOBTempStoragePath says otherwise.",
 	Cure: "Give text that is never long a bounded type. For real BLOBs, set BLOBTempStoragePath to a fast local disk, and try a lower DefaultBufferMaxRows.",
 	Check: func(p *rule.Pass) {
+		// The cure is the same for all of them, so a package gets one finding.
+		var sources []step
+		var all []*model.Column
+		spills := false
 		for s := range steps(p) {
 			if !declares(s.Node) {
 				continue
@@ -25,12 +29,22 @@ var blobColumns = &rule.Rule{
 			blobs := columnsWhere(s.main(), func(c *model.Column) bool {
 				return c.Type.Kind.IsBLOB() && s.flow.Used[c.Lineage] && !isMadeFromBLOB(s, c) && !isExported(s, c)
 			})
-			if advice := blobAdvice(s.flow, blobs); advice != "" {
-				found := s.finding(fmt.Sprintf("puts %s in the flow: %s.", count(len(blobs), "BLOB column"), columnNames(blobs)))
-				found.Advice = advice
-				p.Report(found)
+			toTemp := s.flow.Task.DataFlow.BLOBTempStoragePath == "" && knows(s.flow, model.BLOBTempStoragePath)
+			if blobs != nil && blobAdvice(blobs, toTemp) != "" {
+				sources, all, spills = append(sources, s), append(all, blobs...), spills || toTemp
 			}
 		}
+		if sources == nil {
+			return
+		}
+		found := sources[0].finding(fmt.Sprintf("puts %s in the flow: %s.", count(len(all), "BLOB column"), columnNames(all)))
+		if len(sources) > 1 {
+			tasks := slices.Compact(mapped(sources, func(s step) string { return quote(s.flow.Task.Name) }))
+			names := slices.Sorted(slices.Values(mapped(all, func(c *model.Column) string { return c.Name })))
+			found.Message = fmt.Sprintf("%s pass through %s: %s.", count(len(all), "BLOB column"), list(tasks), list(slices.Compact(names)))
+		}
+		found.Advice = blobAdvice(all, spills)
+		p.Report(found)
 	},
 }
 
@@ -50,12 +64,12 @@ func isExported(s step, c *model.Column) bool {
 }
 
 // blobAdvice is empty if there is nothing left to do.
-func blobAdvice(flow *rule.Flow, blobs []*model.Column) string {
+func blobAdvice(blobs []*model.Column, spillsToTemp bool) string {
 	var advice []string
 	if slices.ContainsFunc(blobs, func(c *model.Column) bool { return c.Type.Kind.IsText() }) {
 		advice = append(advice, "If the text never exceeds 4,000 characters (8,000 for DT_STR), read it as a bounded string; check first, since a CAST cuts longer values without an error.")
 	}
-	if blobs != nil && flow.Task.DataFlow.BLOBTempStoragePath == "" && knows(flow, model.BLOBTempStoragePath) {
+	if spillsToTemp {
 		advice = append(advice, "Large values spill to TEMP, usually on the system drive: set BLOBTempStoragePath to a fast local disk with room for them.")
 	}
 	return strings.Join(advice, " ")

@@ -50,8 +50,13 @@ func mayGainFromLargerBuffers(flow *rule.Flow) bool {
 	return !slices.ContainsFunc(flow.Trees, (*plan.Tree).HasBLOBs) && !slices.ContainsFunc(flow.Nodes, func(n *plan.Node) bool {
 		destination, loads := n.Spec.(model.DatabaseDestination)
 		return loads && !destination.FastLoad || queriesByRow(n) || is[model.Command](n) || is[model.SlowlyChangingDimension](n) ||
-			is[model.ExcelSource](n) || is[model.ExcelDestination](n)
+			is[model.ExcelSource](n) || is[model.ExcelDestination](n) || isOther(n, costlyKinds...)
 	})
+}
+
+// costlyKinds spend far more on each row than its share of a buffer costs.
+var costlyKinds = []model.ComponentKind{
+	model.FuzzyLookup, model.FuzzyGrouping, model.TermLookup, model.TermExtraction, model.DQSCleansing, model.DataMiningQuery,
 }
 
 var largerBatchRisk = &rule.Risk{

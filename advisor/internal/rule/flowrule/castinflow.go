@@ -12,11 +12,14 @@ import (
 // minCastBytes is the width of about two ordinary strings. Less is not worth a change to the query.
 const minCastBytes = 100
 
+const castCure = "CAST the columns in the source's query, and remove the conversion. " +
+	"Mind that CAST cuts a long string without an error, where SSIS fails, and reads and writes dates by the server's settings."
+
 var castInFlow = &rule.Rule{
 	ID: "cast-in-flow", Title: "Data Conversion does what the query could",
 	Severity: result.SeverityNote, Stake: rule.Tuning, Evidence: result.GuidanceEvidence,
 	Why:  "A conversion adds a second copy of each column to every row of the buffer, and takes the processor for each value.",
-	Cure: "CAST the columns in the source's query, and remove the conversion. Mind that CAST cuts a long string without an error, where SSIS fails, and reads and writes dates by the server's settings.",
+	Cure: castCure,
 	Check: func(p *rule.Pass) {
 		for s := range each[model.DataConversion](p) {
 			// Other providers choose the types themselves: ADO.NET gives every string as DT_WSTR.
@@ -30,10 +33,19 @@ var castInFlow = &rule.Rule{
 				return len(c.From) != 1 || !failsLoudly(c) || !hasSQLType(c.Type.Kind) || !isUnchanged(s.feed(), c.From[0]) || len(uses[c.From[0]]) != 1
 			}
 			if totalWidth(converted) >= minCastBytes && !slices.ContainsFunc(converted, stays) {
-				p.Report(s.finding(fmt.Sprintf("converts %s straight from %s, adding %s to each row.", count(len(converted), "column"), quote(source.Name), size(totalWidth(converted)))))
+				found := s.finding(fmt.Sprintf("converts %s straight from %s, adding %s to each row.", count(len(converted), "column"), quote(source.Name), size(totalWidth(converted))))
+				if slices.ContainsFunc(converted, func(c *model.Column) bool { return leavesUnicode(s, c) }) {
+					found.Advice = castCure + " A CAST to varchar also replaces characters that the collation's code page lacks, without an error."
+				}
+				p.Report(found)
 			}
 		}
 	},
+}
+
+func leavesUnicode(s step, c *model.Column) bool {
+	from, ok := s.feed().Visible.Find(c.From[0])
+	return ok && (from.Type.Kind == model.WStr || from.Type.Kind == model.NText) && (c.Type.Kind == model.Str || c.Type.Kind == model.Text)
 }
 
 // hasSQLType reports whether SQL Server has a type that arrives as this kind.

@@ -10,9 +10,10 @@ import "github.com/ssistune/ssistune/advisor/internal/rule"
 var Rules = []*rule.Rule{
 	rowByRowCommand, scdWizard, uncachedLookup, partiallyCachedLookup, missesAsErrors, rejoinedLookup,
 	blockingSort, undeclaredOrder, sortedTwice, discardedSort, sortedWithoutOrderBy, blockingAggregate, blockingTransformation,
-	fuzzyMatching, fuzzyIndexRebuilt, joinInFlow, filterInFlow, lateFilter, castInFlow,
-	wholeTableSource, wholeTableLookup, unusedColumns, oversizedStrings, blobColumns, remoteTempPath,
-	untypedFlatFile, needlessConversion, fastParseOff, illegalFastParse,
+	fuzzyMatching, fuzzyIndexRebuilt, joinInFlow, unionInFlow, filterInFlow, lateFilter, castInFlow, lateFirstRows,
+	wholeTableSource, wholeTableLookup, unusedColumns, oversizedStrings, blobColumns, remoteTempPath, fileOnShare,
+	untypedFlatFile, needlessConversion, conversionInSource, fastParseOff, illegalFastParse,
 	smallBuffers, tinyRowLimit, idleBufferSetting, hugeBuffers, unsupportedBuffers,
 	tooFewThreads, tooManySources, optimizedModeOff, deadComponent, derivedColumnChain, heavyDerivedColumn,
+	needlessDistributor, unfinishedFlow,
 }

@@ -37,7 +37,7 @@ var optimizedModeOff = &rule.Rule{
 					}
 				}
 			}
-			if deadNodes(flow) != nil || slices.ContainsFunc(flow.Nodes, func(n *plan.Node) bool { return mayFailForNothing(flow, n) }) {
+			if deadNodes(flow, func(n *plan.Node) bool { return n.Acts() }) != nil || slices.ContainsFunc(flow.Nodes, func(n *plan.Node) bool { return mayFailForNothing(flow, n) }) {
 				fix.Risk = skippedWorkRisk
 			}
 			if unused != nil {

@@ -60,7 +60,7 @@ func (q query) takesAllColumns() bool { return q.outline != nil && q.outline.Has
 
 // isRewritable reports whether a changed copy of the text is fit to paste.
 func (q query) isRewritable() bool {
-	return q.isTSQL && q.outline != nil && !q.outline.Compound && !strings.Contains(q.text, model.Withheld)
+	return q.isTSQL && q.outline != nil && !q.outline.Compound
 }
 
 // selecting returns the query with only some of its columns, or "" if that could break it or change its rows.

@@ -17,8 +17,10 @@ var rowByRowCommand = &rule.Rule{
 	Why:  "Each row costs a round trip and, outside a transaction, a commit. The rest of the flow waits for it.",
 	Cure: "Fast-load the rows into a staging table, and apply them all with one statement in an Execute SQL task after the flow.",
 	Check: func(p *rule.Pass) {
+		const predicate = "runs its statement once for each row."
+		reportInUnplanned[model.Command](p, predicate)
 		for s, command := range each[model.Command](p) {
-			found := s.finding("runs its statement once for each row.")
+			found := s.finding(predicate)
 			if !s.QueryOverridden() {
 				describeCommand(s, command, &found)
 			}

@@ -16,6 +16,7 @@ var scdWizard = &rule.Rule{
 		"and the commands that its wizard adds update one row at a time.",
 	Cure: "Fast-load the rows into a staging table, and apply the changes with T-SQL MERGE, or with an UPDATE and an INSERT.",
 	Check: func(p *rule.Pass) {
+		reportInUnplanned[model.SlowlyChangingDimension](p, "queries its dimension once for each incoming row, changed or not.")
 		for s, scd := range each[model.SlowlyChangingDimension](p) {
 			dimension := "its dimension"
 			if uses := sqltext.Scan(scd.SQL).Uses; len(uses) == 1 && !s.QueryOverridden() {

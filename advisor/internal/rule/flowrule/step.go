@@ -2,6 +2,7 @@ package flowrule
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/internal/model"
@@ -47,6 +48,11 @@ func each[S model.Spec](p *rule.Pass) iter.Seq2[step, S] {
 func is[S model.Spec](n *plan.Node) bool {
 	_, ok := n.Spec.(S)
 	return ok && isWhole(n)
+}
+
+func isOther(n *plan.Node, kinds ...model.ComponentKind) bool {
+	other, ok := n.Spec.(model.Other)
+	return ok && slices.Contains(kinds, other.Kind)
 }
 
 func (s step) beside(n *plan.Node) step { return step{n, s.flow} }

@@ -35,6 +35,10 @@ func newComponent(f *flow, class string, a attributes) (*component, error) {
 		from = []string{f.components[len(f.components)-1].get("name")}
 	}
 	for i, name := range from {
+		if name == "-" {
+			c.incoming = append(c.incoming, nil)
+			continue
+		}
 		visible, err := f.attach(name, c.inputID(i))
 		if err != nil {
 			return nil, err

@@ -24,7 +24,8 @@
 // The others are below; lists are separated by semicolons.
 //
 //	name        the class, unless given
-//	from        what feeds each input: NAME, NAME/OUTPUT (no-match, error, default, case-1); the previous component
+//	from        what feeds each input: NAME, NAME/OUTPUT (no-match, error, default, case-1) or - for nothing;
+//	            the previous component, unless given
 //	connection  Db, unless given; one that the fixture does not define is a SQL Server of that name
 //	columns     those that it adds: NAME [TYPE] [Property=VALUE] [attribute=VALUE] [ = ORIGIN]
 //	            ORIGIN is an expression with #NAME, the column to convert, or an aggregate such as "sum amount"

@@ -31,6 +31,7 @@ var kinds = map[string]kind{
 	"Lookup":                  {stage: model.Transformation, connects: true, outputs: []string{"no-match"}},
 	"SCD":                     {stage: model.Transformation, connects: true, outputs: []string{"new", "changed"}},
 	"Multicast":               {stage: model.Transformation, outputs: []string{"2", "3", "4"}},
+	"BDD":                     {stage: model.Transformation, outputs: []string{"2", "3"}},
 	"Aggregate":               {stage: model.Transformation, async: true},
 	"Sort":                    {stage: model.Transformation, async: true, copies: true},
 	"UnionAll":                {stage: model.Transformation, async: true, copies: true},

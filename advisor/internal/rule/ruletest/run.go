@@ -64,18 +64,7 @@ func (f fixture) findings(t *testing.T, rules []*rule.Rule) []rule.Finding {
 	for _, err := range errs {
 		t.Error(err)
 	}
-	if flows := slices.Collect(pkg.DataFlows()); slices.ContainsFunc(flows, isUnfinished) {
-		t.Errorf("%s: a flow has an input that nothing feeds, so no rule looks at it", f.path)
-	}
 	return findings
-}
-
-func isUnfinished(task *model.Task) bool {
-	inputs := 0
-	for _, c := range task.DataFlow.Components {
-		inputs += len(c.Inputs)
-	}
-	return inputs > len(task.DataFlow.Paths)
 }
 
 // check compares the findings of one rule, and of any other that the fixture names, with its comments.
