@@ -13,6 +13,7 @@ import (
 
 // Database is safe for concurrent use. What it returns is for one goroutine at a time.
 type Database interface {
+	Dialect
 	// Exec runs statements as they are written.
 	Exec(ctx context.Context, sql string) error
 	// Prepare readies a query, so that a missing table or column shows before any row moves.
@@ -45,6 +46,9 @@ type Target struct {
 	Columns []string
 	// RebuildIndexes drops the indexes that enforce nothing until the load ends, well or badly.
 	RebuildIndexes bool
+	// RowByRow sends a statement for each row. Otherwise rows go in bulk, with those Options that the product has.
+	RowByRow bool
+	Options  model.LoadOptions
 }
 
 // Loader appends rows to a table.
