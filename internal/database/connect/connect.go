@@ -1,4 +1,4 @@
-// Package connect picks the database that a DSN names.
+// Package connect picks the database that a DSN names. None of its errors repeats a DSN, which may hold a password.
 package connect
 
 import (
@@ -11,46 +11,55 @@ import (
 	"github.com/ssistune/ssistune/internal/database/sqlite"
 )
 
-const sqliteScheme = "sqlite"
-
-var (
-	// serverParts matches a user, a password or an option, none of which should end up in a file's name.
-	serverParts = regexp.MustCompile(`^//[^/]*:.*@|\?\w+=|(?i);\s*(password|pwd)\s*=`)
-	// driveInURL matches the start of a Windows path as a URL spells it.
-	driveInURL = regexp.MustCompile(`^/[A-Za-z]:[/\\]`)
-)
-
-// SQLiteDSN returns the DSN of a SQLite file.
-func SQLiteDSN(path string) string {
-	if strings.HasPrefix(path, "//") {
-		path = "//" + path
-	}
-	return sqliteScheme + ":" + path
-}
-
-// SQLitePath returns the file that a DSN names. Its errors never repeat a DSN, which may hold a password.
-func SQLitePath(dsn string) (string, error) {
-	scheme, rest, _ := strings.Cut(dsn, ":")
-	path := strings.TrimPrefix(rest, "//")
-	switch scheme = strings.ToLower(scheme); {
-	case scheme == "sqlserver", scheme == "postgres", scheme == "postgresql":
-		return "", fmt.Errorf("%s:// databases are not supported yet; use sqlite:FILE", scheme)
-	case scheme != sqliteScheme, path == "", path == ":memory:":
-		return "", errors.New("a database is named as sqlite:FILE")
-	case serverParts.MatchString(rest):
-		return "", errors.New("sqlite:FILE takes no user, password or options")
-	case driveInURL.MatchString(path):
-		return path[1:], nil
-	default:
-		return path, nil
-	}
+// Options are the settings of a connection that its DSN need not hold. A product ignores those that it lacks.
+type Options struct {
+	// PacketSize is SQL Server's, in bytes. Zero leaves it to the DSN.
+	PacketSize int
 }
 
 // Open returns the database that a DSN names. It connects when it is first used.
-func Open(dsn string) (database.Database, error) {
-	path, err := SQLitePath(dsn)
+func Open(dsn string) (database.Database, error) { return Options{}.Open(dsn) }
+
+// Open is the function Open with these options.
+func (o Options) Open(dsn string) (database.Database, error) {
+	product, err := productOf(dsn)
 	if err != nil {
 		return nil, err
 	}
-	return sqlite.New(path), nil
+	switch product {
+	case database.SQLite:
+		path, err := SQLitePath(dsn)
+		if err != nil {
+			return nil, err
+		}
+		return sqlite.New(path), nil
+	default:
+		return nil, fmt.Errorf("%s is not supported yet", product)
+	}
+}
+
+// Check finds what is wrong with a DSN, and tells its product, without connecting.
+func Check(dsn string) (database.Product, error) {
+	db, err := Open(dsn)
+	if err != nil {
+		return 0, err
+	}
+	return db.Product(), db.Close()
+}
+
+// serverKeyword matches the setting that names the server in an OLE DB, ODBC or ADO.NET connection string.
+var serverKeyword = regexp.MustCompile(`(?i)(^|;)\s*(data source|server|address|addr|network address)\s*=`)
+
+func productOf(dsn string) (database.Product, error) {
+	scheme, rest, _ := strings.Cut(strings.ToLower(dsn), ":")
+	switch isURL := strings.HasPrefix(rest, "//"); {
+	case scheme == sqliteScheme:
+		return database.SQLite, nil
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return database.PostgreSQL, nil
+	case isURL && scheme == "sqlserver", !urlStart.MatchString(dsn) && serverKeyword.MatchString(dsn):
+		return database.SQLServer, nil
+	default:
+		return 0, errors.New("a database is named as sqlite:FILE, postgres://USER@HOST/DATABASE or sqlserver://USER@HOST?database=DATABASE")
+	}
 }

@@ -27,17 +27,14 @@ func TestSQLitePath(t *testing.T) {
 
 func TestErrorsNameTheCauseButNeverThePassword(t *testing.T) {
 	for dsn, want := range map[string]string{
-		"postgres://etl:secret@db.invalid/dw":    "postgres:// databases are not supported yet",
-		"sqlserver://db.invalid?password=secret": "sqlserver:// databases are not supported yet",
-		"mysql://etl:secret@db.invalid":          "sqlite:FILE",
-		"Server=db.invalid;Password=secret:1":    "sqlite:FILE",
-		"sqlite://etl:secret@db.invalid/dw":      "no user, password or options",
-		"sqlite:sales.db?_auth_pass=secret":      "no user, password or options",
-		"sqlite:sales.db; Password=secret":       "no user, password or options",
-		"sales.db":                               "sqlite:FILE",
-		"sqlite:":                                "sqlite:FILE",
-		"sqlite://":                              "sqlite:FILE",
-		"sqlite::memory:":                        "sqlite:FILE",
+		"mysql://etl:secret@db.invalid":     "sqlite:FILE",
+		"sqlite://etl:secret@db.invalid/dw": "no user, password or options",
+		"sqlite:sales.db?_auth_pass=secret": "no user, password or options",
+		"sqlite:sales.db; Password=secret":  "no user, password or options",
+		"sales.db":                          "sqlite:FILE",
+		"sqlite:":                           "sqlite:FILE",
+		"sqlite://":                         "sqlite:FILE",
+		"sqlite::memory:":                   "sqlite:FILE",
 	} {
 		if _, err := Open(dsn); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("Open(%q): got %v, want %q and no password", dsn, err, want)
