@@ -134,6 +134,8 @@ type Column struct {
 	Comparison Comparison
 	// RefID is set in a column from a file. It differs from Lineage in one that replaces another.
 	RefID RefID
+	// Number is what an error row cites it by. Zero stands for its place among all the columns of the flow.
+	Number int
 	Saved
 }
 

@@ -66,6 +66,11 @@ type DatabaseSource struct {
 	Adapter Adapter
 	// MaxRows, if positive, ends the source early.
 	MaxRows int64
+	Extraction
+	// Facts is empty until the table has been surveyed.
+	Facts []ColumnFacts
+	// Parts, if set, are queries that together give the rows of SQL, and are read at once in its place.
+	Parts []string
 }
 
 // CommitAtEnd is the designer's default commit size. Like 0, it means one commit after the last row.

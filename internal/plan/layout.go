@@ -9,22 +9,10 @@ import (
 
 // layout assigns outputs to trees and columns to slots, one node at a time in flow order.
 type layout struct {
-	flow    *Flow
-	keep    func(*model.Column) bool
+	flow *Flow
+	keep func(*model.Column) bool
+	// numbers counts the columns that optimized mode drops too, so that the mode changes no ErrorColumn.
 	numbers map[*model.Column]int
-}
-
-// numberColumns counts those that optimized mode drops too, so that the mode changes no ErrorColumn.
-func numberColumns(flow *model.DataFlow) map[*model.Column]int {
-	numbers := map[*model.Column]int{}
-	for _, component := range flow.Components {
-		for _, out := range component.Outputs {
-			for i := range out.Columns {
-				numbers[&out.Columns[i]] = len(numbers) + 1
-			}
-		}
-	}
-	return numbers
 }
 
 func (l *layout) place(node *Node) error {

@@ -119,7 +119,7 @@ func New(flow *model.DataFlow) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := layout{flow: &Flow{Settings: flow.Settings, Nodes: nodes}, keep: func(*model.Column) bool { return true }, numbers: numberColumns(flow)}
+	l := layout{flow: &Flow{Settings: flow.Settings, Nodes: nodes}, keep: func(*model.Column) bool { return true }, numbers: flow.ColumnNumbers()}
 	if flow.RunInOptimizedMode {
 		l.flow.Nodes = dropDeadEnds(nodes)
 		l.keep = usage(l.flow.Nodes).Needs
