@@ -32,8 +32,9 @@ type LoggedRun struct {
 	// Through is the last stage that ran.
 	Through Stage `json:"through"`
 	// StartSeconds is when its clock started, counted from the start of the job.
-	StartSeconds float64 `json:"start_seconds,omitzero"`
-	Usage        *Usage  `json:"usage,omitempty"`
+	StartSeconds float64    `json:"start_seconds,omitzero"`
+	Usage        *Usage     `json:"usage,omitempty"`
+	Server       *ServerRun `json:"server,omitempty"`
 }
 
 // Purpose is the step of a tune or a sweep that a run belongs to.
@@ -145,6 +146,8 @@ const (
 type Evidence string
 
 const (
+	// DatabaseEvidence was measured against the user's database server, and lies in that server or on the wire.
+	DatabaseEvidence Evidence = "database"
 	// EngineEvidence was measured on the built-in engine alone, and may not carry over to SSIS.
 	EngineEvidence Evidence = "engine"
 	// HostEvidence was measured by a probe.

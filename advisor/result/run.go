@@ -10,6 +10,8 @@ type Run struct {
 	Seconds     float64        `json:"seconds"`
 	Counters    Counters       `json:"counters"`
 	Components  []ComponentRun `json:"components"`
+	// Server is absent unless the run used a database server.
+	Server *ServerRun `json:"server,omitempty"`
 	// Outputs names the files and tables that a run command wrote.
 	Outputs []string `json:"outputs,omitempty"`
 }

@@ -9,6 +9,8 @@ const (
 	MemoryResource  Resource = "memory"
 	DiskResource    Resource = "disk"
 	NetworkResource Resource = "network"
+	// ServerResource is a database server that the load waits for, with the way to it.
+	ServerResource Resource = "server"
 )
 
 // Usage is what a host did over a stretch of time. Rates are means, and cover the whole host.
