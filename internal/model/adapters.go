@@ -24,6 +24,8 @@ type LoadOptions struct {
 	RowsPerBatch                              int
 	// Order is the list of columns in an ORDER hint.
 	Order string
+	// TraceFlag610 turns that flag on for the load's own connection.
+	TraceFlag610 bool
 }
 
 // ExcelSource reads a sheet or a query.

@@ -5,6 +5,8 @@ type Connection struct {
 	Name string
 	DSN  string
 	File *FlatFile
+	// Limits are those of the server that DSN names, once that has been asked.
+	Limits ServerLimits
 
 	RefID RefID
 	Kind  ConnectionKind

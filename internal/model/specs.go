@@ -86,6 +86,10 @@ type DatabaseDestination struct {
 	MaxInsertCommitSize int
 	// RebuildIndexes drops the indexes that enforce nothing, and builds them again after the load.
 	RebuildIndexes bool
+	// Streams is how many connections load at once. Zero means one.
+	Streams int
+	// InKeyOrder says that the rows are known to arrive in the order of the table's key.
+	InKeyOrder bool
 
 	Adapter Adapter
 	// Table has no name if TableVariable holds it, or if the rows go into the result of SQL.
@@ -94,26 +98,6 @@ type DatabaseDestination struct {
 	Options LoadOptions
 	// BatchSize is for ADO.NET, where 0 stands for a buffer, and for ODBC.
 	BatchSize int
-}
-
-// Table is what a package knows of a table: enough to create it where it is missing.
-type Table struct {
-	Name    string
-	Columns []TableColumn
-	Indexes []Index
-}
-
-// TableColumn is a column of a table or a file.
-type TableColumn struct {
-	Name string
-	Type Type
-}
-
-// Index is an index on a table.
-type Index struct {
-	Name    string
-	Columns []string
-	Unique  bool
 }
 
 // Discard is a destination that drops its rows. The columns it lists still count as used.
