@@ -3,16 +3,18 @@ package advisor
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ssistune/ssistune/advisor/internal/hostrule"
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/database/connect"
 	"github.com/ssistune/ssistune/internal/version"
 	"github.com/ssistune/ssistune/probes"
 )
 
-// Profile measures this host, and judges what it finds. A path or a peer that cannot be tested makes the job
-// fail, but the rest is still in the result. The command line, if any, goes there as the way to reproduce it.
+// Profile measures this host, and judges what it finds. A path, a peer or a server that cannot be tested makes
+// the job fail, but the rest is still in the result. The command line, if any, goes there as the way to reproduce it.
 func Profile(ctx context.Context, options probes.Options, commandLine []string) (*result.Result, error) {
 	started := time.Now()
 	host, err := probes.Profile(ctx, options)
@@ -23,6 +25,11 @@ func Profile(ctx context.Context, options probes.Options, commandLine []string) 
 		SchemaVersion: result.SchemaVersion, Command: "profile", Target: host.Name, Reproduce: slices.Clone(commandLine),
 		Version: version.String(), Started: started, Seconds: time.Since(started).Seconds(), Status: statusOf(err),
 		Host: host, Findings: hostrule.Check(host),
+	}
+	for i, word := range r.Reproduce {
+		if options.Server != "" {
+			r.Reproduce[i] = strings.ReplaceAll(word, options.Server, connect.Redact(options.Server))
+		}
 	}
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, failure := range joined.Unwrap() {

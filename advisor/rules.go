@@ -16,7 +16,7 @@ var packageRules = slices.SortedFunc(slices.Values(slices.Concat(flowrule.Rules,
 	return cmp.Or(b.Severity.Compare(a.Severity), cmp.Compare(b.Stake, a.Stake), cmp.Compare(a.ID, b.ID))
 })
 
-// Rules lists all that is checked, in packages and then on hosts, each by what is at stake.
+// Rules lists all that is checked, in packages, on hosts and then on database servers, each by what is at stake.
 func Rules() (rules []result.Rule) {
 	for _, r := range packageRules {
 		described := result.Rule{ID: string(r.ID), Title: r.Title, Severity: r.Severity, Why: r.Why, Cure: r.Cure, Evidence: r.Evidence}
@@ -25,9 +25,13 @@ func Rules() (rules []result.Rule) {
 		}
 		rules = append(rules, described)
 	}
-	for _, r := range hostrule.All {
+	return slices.Concat(rules, describeProfileRules(hostrule.All, result.HostEvidence), describeProfileRules(hostrule.OnServer, result.DatabaseEvidence))
+}
+
+func describeProfileRules(all []hostrule.Rule, evidence result.Evidence) (rules []result.Rule) {
+	for _, r := range all {
 		rules = append(rules, result.Rule{
-			ID: r.ID, Title: r.Title, Severity: r.Severity, Why: r.Why + " When it fires: " + r.Threshold, Cure: r.Advice, Evidence: result.HostEvidence,
+			ID: r.ID, Title: r.Title, Severity: r.Severity, Why: r.Why + " When it fires: " + r.Threshold, Cure: r.Advice, Evidence: evidence,
 		})
 	}
 	return rules

@@ -1,7 +1,7 @@
 // Package probes measures a host: its processors, memory, disks, network and power plan.
 //
-// It needs no administrator rights, changes no setting, and sends nothing unless it is given a peer. Each
-// test is bounded by time, so a slow machine takes no longer than a fast one. A reading that cannot be
+// It needs no administrator rights, changes no setting, and sends nothing unless it is given a peer or a
+// server. Each test is bounded by time, so a slow machine takes no longer than a fast one. A reading that cannot be
 // taken is absent, with its reason in Host.Unknown, and the rest goes on.
 package probes
 
@@ -25,6 +25,8 @@ type Options struct {
 	Paths []string
 	// Peer is the HOST:PORT of another machine that runs Listen.
 	Peer string
+	// Server is the DSN of a database server to take readings of. Nothing is written to it.
+	Server string
 	// Quick takes about two seconds. It leaves out noise, the ramp from idle, the bandwidth of memory, and
 	// all tests of a disk but sequential writes and flushes.
 	Quick bool
@@ -32,8 +34,8 @@ type Options struct {
 	Progress func(activity string, fraction float64)
 }
 
-// Profile measures this host, within 30 seconds. It returns what it has measured even with an error,
-// unless the options are wrong. The error is the context's, or else joins one for each path or peer
+// Profile measures this host, within 30 seconds, and then any server. It returns what it has measured even with an error,
+// unless the options are wrong. The error is the context's, or else joins one for each path, peer or server
 // in the options that could not be tested.
 func Profile(ctx context.Context, o Options) (*result.Host, error) {
 	if o.Quick {
@@ -57,6 +59,9 @@ func (o Options) check() error {
 		if path == "" {
 			return errors.New("a path cannot be empty")
 		}
+	}
+	if err := checkServer(o.Server); err != nil {
+		return err
 	}
 	if o.Peer != "" {
 		return peer.CheckAddress(o.Peer)

@@ -19,7 +19,7 @@ type survey struct {
 	pace    pace
 	started time.Time
 	host    *result.Host
-	// failures concern the paths and the peer that were asked for by name.
+	// failures concern the paths, the peer and the server that were asked for by name.
 	failures []error
 }
 
@@ -32,7 +32,7 @@ type step struct {
 	named bool
 }
 
-// steps watches the host first, before the tests have stirred it up. Disks come last and share what time is left.
+// steps watches the host first, before the tests have stirred it up. Disks share what time is left.
 func (s *survey) steps() []step {
 	steps := []step{
 		{activity: "watching other programs", reading: "cpu.neighbours", length: s.pace.watch, take: system.Watch},
@@ -55,6 +55,10 @@ func (s *survey) steps() []step {
 	}
 	for i, path := range paths {
 		steps = append(steps, step{"testing " + path, "disk " + path, s.pace.disk, s.diskTest(path, len(paths)-i), len(s.Paths) > 0})
+	}
+	if s.Server != "" {
+		// It comes after the disks, so that a server that does not answer takes none of their time.
+		steps = append(steps, step{"reading the database server", "server", s.pace.watch, s.readServer, true})
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s.length == 0 })
 }

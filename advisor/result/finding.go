@@ -61,7 +61,7 @@ type Rule struct {
 	Severity Severity `json:"severity"`
 	Why      string   `json:"why"`
 	Cure     string   `json:"cure"`
-	// Evidence is HostEvidence for a rule on hosts. The others are on packages.
+	// Evidence is HostEvidence for a rule on hosts, and DatabaseEvidence for one on servers. The others are on packages.
 	Evidence Evidence `json:"evidence,omitempty"`
 	// Fixes lists those that its findings may carry and that must be accepted.
 	Fixes []Fix `json:"fixes,omitempty"`

@@ -11,6 +11,8 @@ type Host struct {
 	Power   *Power   `json:"power,omitempty"`
 	Network *Network `json:"network,omitempty"`
 	Disks   []Disk   `json:"disks,omitempty"`
+	// Server is the database server that was profiled or loaded from here, or else the one that was read.
+	Server *Server `json:"server,omitempty"`
 	// Ceilings are in ascending order, so the first is the one that binds.
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
 	// Unknown maps each reading that could not be taken, such as "cpu.model", to the reason.

@@ -24,9 +24,7 @@ type Result struct {
 	Seconds   float64   `json:"seconds,omitzero"`
 	Status    Status    `json:"status"`
 
-	Host *Host `json:"host,omitempty"`
-	// Server is the database server that was profiled or loaded, or else the one that was read.
-	Server   *Server   `json:"server,omitempty"`
+	Host     *Host     `json:"host,omitempty"`
 	Packages []Package `json:"packages,omitempty"`
 	// Findings are ranked, the one with most at stake first.
 	Findings []Finding `json:"findings,omitzero"`

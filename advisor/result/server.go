@@ -3,7 +3,7 @@ package result
 // Server describes a database server, as seen from one connection to one of its databases.
 type Server struct {
 	Product Product `json:"product"`
-	// Address is the DSN without its password and options.
+	// Address is the DSN without its password.
 	Address  string `json:"address,omitempty"`
 	Database string `json:"database,omitempty"`
 	// Version is in full, such as "16.0.4135.4", and Major is its first number.

@@ -27,9 +27,9 @@ const (
 
 // Wait is the time that a server's tasks spent waiting for one thing.
 type Wait struct {
-	// Type is the server's name for it, and Meaning says it in plain words, if it is a known one.
+	// Type is the server's name for it, and Meaning says it in plain words.
 	Type    string `json:"type"`
-	Meaning string `json:"meaning,omitempty"`
+	Meaning string `json:"meaning"`
 	// Seconds is summed over tasks, so it can exceed the run's own time.
 	Seconds float64 `json:"seconds"`
 	Count   int64   `json:"count"`

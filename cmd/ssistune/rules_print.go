@@ -44,10 +44,14 @@ func writeRules(w io.Writer, rules []result.Rule, format reports.Format) error {
 }
 
 func subject(r result.Rule) string {
-	if r.Evidence == result.HostEvidence {
+	switch r.Evidence {
+	case result.HostEvidence:
 		return "On a host (profile)"
+	case result.DatabaseEvidence:
+		return "On a database server (profile --server)"
+	default:
+		return "In packages (analyze)"
 	}
-	return "In packages (analyze)"
 }
 
 func ruleAsText(page *strings.Builder, r result.Rule) {

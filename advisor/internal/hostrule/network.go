@@ -57,14 +57,15 @@ var distantPeer = Rule{
 	Why:       "An OLE DB Command, a lookup without a cache and a destination without fast load each wait for one on every row.",
 	Advice:    "Use fast load, cached lookups and set-based statements with that machine.",
 	Threshold: "The median round trip takes over 2 ms. Within one data centre it is under 1 ms.",
-	check: onPeer(func(peer *result.Peer) string {
-		const farSeconds = 0.002
-		if peer.RoundTrip == nil || peer.RoundTrip.P50Seconds <= farSeconds {
-			return ""
-		}
-		return fmt.Sprintf("A round trip takes %s, so at most %s fit in a second.",
-			units.Seconds(peer.RoundTrip.P50Seconds), units.Count(int64(1/peer.RoundTrip.P50Seconds)))
-	}),
+	check:     onPeer(func(peer *result.Peer) string { return farTrips(peer.RoundTrip) }),
+}
+
+func farTrips(trip *result.Latency) string {
+	const farSeconds = 0.002
+	if trip == nil || trip.P50Seconds <= farSeconds {
+		return ""
+	}
+	return fmt.Sprintf("A round trip takes %s, so at most %s fit in a second.", units.Seconds(trip.P50Seconds), units.Count(int64(1/trip.P50Seconds)))
 }
 
 func onAdapters(fact func(*result.Host, result.Adapter) string) func(*result.Host) []sighting {

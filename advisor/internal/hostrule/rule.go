@@ -1,4 +1,4 @@
-// Package hostrule judges the readings of a host.
+// Package hostrule judges the readings of a host, and of the database server that it works with.
 //
 // A rule looks only at a result.Host, so a saved profile is judged the same on any machine. It stays silent
 // about what is unknown, and an ordinary laptop or virtual machine earns no more than notes.
@@ -6,6 +6,7 @@ package hostrule
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/units"
@@ -27,19 +28,34 @@ type Rule struct {
 // sighting is one place where a rule fires. Its fact is a sentence with the figures.
 type sighting struct{ object, fact string }
 
-// All lists the rules by what is at stake, the most first.
+// All lists the rules on the host itself by what is at stake, the most first.
 var All = []Rule{
 	memoryPressure, slowFlush, slowDisk, smallSpoolDrive, slowLink, slowPeer, linkErrors, throttlingPlan, busyHost, stolenTime, noisyHost,
 	sharedWithSQLServer, distantPeer, cpuQuota, balancedPlan, slowRamp, spoolOnSystemDrive,
 }
 
-// Check returns the findings for a host, ranked. No findings is an answer, so the slice is never nil.
+// OnServer is like All, for a host's database server.
+var OnServer = []Rule{
+	littleDatabaseSpace, starvedByServer, slowLogFile, slowDataFile, logNotReused,
+	fullRecovery, synchronousReplica, distantServer, poorFileGrowth, forcedCheckpoints, unboundedServerMemory,
+}
+
+// Check returns the findings for a host and its server, ranked. No findings is an answer, so the slice is never nil.
 func Check(host *result.Host) []result.Finding {
+	findings := apply(All, host, result.HostEvidence)
+	if host.Server != nil {
+		findings = append(apply(OnServer, host, result.DatabaseEvidence), findings...)
+		slices.SortStableFunc(findings, func(a, b result.Finding) int { return b.Severity.Compare(a.Severity) })
+	}
+	return findings
+}
+
+func apply(rules []Rule, host *result.Host, evidence result.Evidence) []result.Finding {
 	findings := []result.Finding{}
-	for _, rule := range All {
+	for _, rule := range rules {
 		for _, s := range rule.check(host) {
 			findings = append(findings, result.Finding{
-				Rule: rule.ID, Severity: rule.Severity, Object: s.object, Message: s.fact + " " + rule.Why, Advice: rule.Advice, Evidence: result.HostEvidence,
+				Rule: rule.ID, Severity: rule.Severity, Object: s.object, Message: s.fact + " " + rule.Why, Advice: rule.Advice, Evidence: evidence,
 			})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/database/connect"
 )
 
 // reading is one statement, and what its rows mean for a T.
@@ -40,6 +41,20 @@ func Facts(ctx context.Context, db database.Database) (*result.Server, error) {
 	server := &result.Server{Product: result.Product(db.Product().String()), RoundTrip: trip}
 	server.Unknown = takeAll(ctx, db, readings, server)
 	return server, ctx.Err()
+}
+
+// FactsAt is Facts on a connection of its own, and also gives the address.
+func FactsAt(ctx context.Context, dsn string) (*result.Server, error) {
+	db, err := connect.Open(dsn)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	server, err := Facts(ctx, db)
+	if server != nil {
+		server.Address = connect.Redact(dsn)
+	}
+	return server, err
 }
 
 // takeAll returns the reasons for the readings that failed.

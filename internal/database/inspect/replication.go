@@ -16,3 +16,8 @@ func addReplication(s *result.Server, r row, column string, kind result.Replicat
 func isInGroup(s *result.Server) bool {
 	return slices.Contains(s.Replication, result.AvailabilityGroup)
 }
+
+// NeedsFullRecovery reports whether a database can have no other recovery model.
+func NeedsFullRecovery(s *result.Server) bool {
+	return s.Azure || isInGroup(s) || slices.Contains(s.Replication, result.Mirroring)
+}
