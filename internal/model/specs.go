@@ -58,6 +58,8 @@ type Query struct {
 	TableVariable, SQLVariable string
 	// Parameters names the variables that are bound to the markers in SQL.
 	Parameters []string
+	// MaxProcesses, if positive, limits those that PostgreSQL gives the query. It has no hint to say so in SQL.
+	MaxProcesses int
 }
 
 // DatabaseSource reads a table or a query.

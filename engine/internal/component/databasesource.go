@@ -1,6 +1,8 @@
 package component
 
 import (
+	"errors"
+
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/model"
@@ -10,22 +12,39 @@ import (
 
 type databaseSource struct {
 	model.DatabaseSource
-	db      database.Database
-	columns []plan.Column
-	cursor  database.Cursor
+	db       database.Database
+	columns  []plan.Column
+	capacity int
+	// cursors holds one for each part, or the only one.
+	cursors []database.Cursor
 }
 
 func newDatabaseSource(env *Environment, node *plan.Node, spec model.DatabaseSource) (*databaseSource, error) {
 	db, err := env.Database(spec.Connection)
-	return &databaseSource{DatabaseSource: spec, db: db, columns: node.Outputs[0].Added}, err
+	out := node.Outputs[0]
+	return &databaseSource{DatabaseSource: spec, db: db, columns: out.Added, capacity: out.Tree.RowsPerBuffer}, err
 }
 
-func (s *databaseSource) Open(*dataflow.Thread) (err error) {
-	s.cursor, err = s.db.Prepare(database.Select{Query: s.Query, Columns: each(s.columns, externalName)})
-	return err
+func (s *databaseSource) Open(*dataflow.Thread) error {
+	parts := s.Parts
+	if len(parts) == 0 || s.MaxRows > 0 {
+		parts = []string{s.SQL}
+	}
+	query := database.Select{Query: s.Query, Columns: each(s.columns, externalName)}
+	for _, query.SQL = range parts {
+		cursor, err := s.db.Prepare(query)
+		if err != nil {
+			return err
+		}
+		s.cursors = append(s.cursors, cursor)
+	}
+	return nil
 }
 
 func (s *databaseSource) Produce(t *dataflow.Thread) error {
+	if len(s.cursors) > 1 {
+		return t.Fork(len(s.cursors), s.producePart)
+	}
 	var vectors []*vector.Vector
 	for left := rowLimit(s.MaxRows); left > 0; {
 		buffer, err := t.Acquire(0)
@@ -33,7 +52,7 @@ func (s *databaseSource) Produce(t *dataflow.Thread) error {
 			return err
 		}
 		vectors = pick(vectors, &buffer.Batch, s.columns)
-		rows, err := s.cursor.Read(t.Context(), vectors, int(min(left, int64(buffer.Capacity))))
+		rows, err := s.cursors[0].Read(t.Context(), vectors, int(min(left, int64(buffer.Capacity))))
 		if err != nil {
 			return err
 		}
@@ -46,9 +65,31 @@ func (s *databaseSource) Produce(t *dataflow.Thread) error {
 	return nil
 }
 
-func (s *databaseSource) Close(*dataflow.Thread, bool) error {
-	if s.cursor == nil {
-		return nil
+// producePart reads into vectors of its own, and trades them for those of a buffer once they are full.
+// So a stream that waits for its server keeps no buffer from the others.
+func (s *databaseSource) producePart(t *dataflow.Thread, part int) error {
+	own := each(each(s.columns, typeOf), vector.New)
+	for {
+		rows, err := s.cursors[part].Read(t.Context(), own, s.capacity)
+		if rows == 0 || err != nil {
+			return err
+		}
+		buffer, err := t.Acquire(0)
+		if err != nil {
+			return err
+		}
+		for i, column := range s.columns {
+			v := buffer.Columns[column.Slot]
+			*v, *own[i] = *own[i], *v
+		}
+		buffer.SetSize(rows)
+		t.Send(buffer, dataflow.Step{})
 	}
-	return s.cursor.Close()
+}
+
+func (s *databaseSource) Close(*dataflow.Thread, bool) (err error) {
+	for _, cursor := range s.cursors {
+		err = errors.Join(err, cursor.Close())
+	}
+	return err
 }

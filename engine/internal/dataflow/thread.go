@@ -1,8 +1,11 @@
 package dataflow
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Thread is a component's handle on the engine during one call.
@@ -10,6 +13,8 @@ type Thread struct {
 	ctx  context.Context
 	flow *Flow
 	node *node
+	// sender, if set, is the context for the buffers that it sends, which outlive a fork.
+	sender context.Context
 	// since is when the current stretch of work began.
 	since time.Time
 }
@@ -34,7 +39,7 @@ func (t *Thread) Acquire(output int) (*Buffer, error) {
 // Send passes a buffer on, behind those sent before it. The parts of fill run first, on the buffer's
 // own goroutine, so a producer can leave its parsing or decoding to be done in parallel. Either
 // every fill of an output has an InOrder part, or none has.
-func (t *Thread) Send(b *Buffer, fill Step) { b.lane.start(t.ctx, fill) }
+func (t *Thread) Send(b *Buffer, fill Step) { b.lane.start(cmp.Or(t.sender, t.ctx), fill) }
 
 // Drain waits until every buffer sent on an output has been through its tree.
 func (t *Thread) Drain(output int) error {
@@ -53,6 +58,23 @@ func (t *Thread) Wait(wait func() error) error {
 	t.pause()
 	defer t.resume()
 	return wait()
+}
+
+// Fork runs n parts of a component's work at once, each on a thread of its own, and returns when all have
+// ended. The first to fail ends the context of the others.
+func (t *Thread) Fork(n int, part func(t *Thread, i int) error) error {
+	return t.Wait(func() error {
+		group, ctx := errgroup.WithContext(t.ctx)
+		for i := range n {
+			group.Go(func() error {
+				forked := &Thread{ctx: ctx, flow: t.flow, node: t.node, sender: t.ctx}
+				forked.resume()
+				defer forked.pause()
+				return part(forked, i)
+			})
+		}
+		return group.Wait()
+	})
 }
 
 func (t *Thread) blocked(wait func() error) error {
