@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/database/postgres"
 	"github.com/ssistune/ssistune/internal/database/sqlite"
 )
 
@@ -33,6 +34,12 @@ func (o Options) Open(dsn string) (database.Database, error) {
 			return nil, err
 		}
 		return sqlite.New(path), nil
+	case database.PostgreSQL:
+		db, err := postgres.New(dsn)
+		if err != nil {
+			return nil, err
+		}
+		return db, nil
 	default:
 		return nil, fmt.Errorf("%s is not supported yet", product)
 	}

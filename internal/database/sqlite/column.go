@@ -8,6 +8,7 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/model"
 )
 
@@ -95,19 +96,8 @@ func (s *statement) columns() (columns []column) {
 	return columns
 }
 
-// findColumns takes a name in any letter case, but prefers its own: to SQLite, É and é differ.
-func findColumns(all []column, names []string) (found []column, err error) {
-	for _, name := range names {
-		i := slices.IndexFunc(all, func(c column) bool { return c.name == name })
-		if i < 0 {
-			i = slices.IndexFunc(all, func(c column) bool { return strings.EqualFold(c.name, name) })
-		}
-		if i < 0 {
-			return nil, fmt.Errorf("has no column %q; it has %s", name, strings.Join(namesOf(all), ", "))
-		}
-		found = append(found, all[i])
-	}
-	return found, nil
+func findColumns(all []column, names []string) ([]column, error) {
+	return database.FindColumns(all, func(c column) string { return c.name }, names)
 }
 
 func namesOf(columns []column) (names []string) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"modernc.org/libc"
@@ -120,42 +119,20 @@ func (c *cursor) Execute(keys []*vector.Vector, row int) error {
 }
 
 func (c *cursor) Read(ctx context.Context, into []*vector.Vector, limit int) (rows int, err error) {
-	// Room grows with the rows that come, since limit may be far more than there are.
-	const firstRoom = 1024
-	room := min(limit, firstRoom)
-	for _, v := range into {
-		v.Reset(room)
-	}
 	err = c.interruptible(ctx, func() error {
-		for rows < limit && !c.atEnd && !anyFull(into) {
-			if rows == room {
-				room = min(limit, 2*room)
-				resize(into, room)
+		rows, err = database.Fill(into, limit, func(row int) (bool, error) {
+			if c.atEnd {
+				return false, nil
 			}
 			more, err := c.step()
 			if c.atEnd = !more; more {
-				err = c.readRow(into, rows)
-				rows++
+				err = c.readRow(into, row)
 			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+			return more, err
+		})
+		return err
 	})
-	resize(into, rows)
 	return rows, err
-}
-
-func resize(vectors []*vector.Vector, rows int) {
-	for _, v := range vectors {
-		v.Resize(rows)
-	}
-}
-
-// anyFull reports whether a vector may lack room for one more value. SQLite's largest is under 1 GB.
-func anyFull(vectors []*vector.Vector) bool {
-	return slices.ContainsFunc(vectors, func(v *vector.Vector) bool { return len(v.Data) > vector.MaxData/2 })
 }
 
 func (c *cursor) readRow(into []*vector.Vector, row int) error {

@@ -1,22 +1,18 @@
 package sqlite
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"strconv"
-	"unicode/utf8"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/decimal"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/textual"
 	"github.com/ssistune/ssistune/internal/vector"
 )
-
-var errNotText = errors.New("is not UTF-8 text")
 
 // read stores a column of the current result in a row of v. SQLite lets any column hold any kind of
 // value, so what does not match v goes through its text.
@@ -33,7 +29,7 @@ func (s *statement) read(column int32, v *vector.Vector, row int) error {
 			return nil
 		}
 		s.text = strconv.AppendInt(s.text[:0], n, 10)
-		return storeText(v, row, s.text)
+		return database.StoreText(v, row, s.text)
 	case lib.SQLITE_FLOAT:
 		f := lib.Xsqlite3_value_double(s.tls, value)
 		if storeFloat(v, row, f) {
@@ -41,31 +37,14 @@ func (s *statement) read(column int32, v *vector.Vector, row int) error {
 		}
 		// These are the fewest digits that give the float back, which for a decimal are its own.
 		s.text = strconv.AppendFloat(s.text[:0], f, 'f', -1, 64)
-		return storeText(v, row, s.text)
+		return database.StoreText(v, row, s.text)
 	case lib.SQLITE_TEXT:
 		// This converts the text of a UTF-16 database.
 		address = lib.Xsqlite3_value_text(s.tls, value)
 	default:
 		address = lib.Xsqlite3_value_blob(s.tls, value)
 	}
-	return storeText(v, row, libc.GoBytes(address, int(lib.Xsqlite3_value_bytes(s.tls, value))))
-}
-
-func storeText(v *vector.Vector, row int, text []byte) (err error) {
-	switch kind := v.Type.Kind; {
-	case kind == model.Bytes, kind == model.Image:
-		if v.SetBytes(row, text); len(textual.Fit(text, v.Type)) < len(text) {
-			err = textual.ErrTruncated
-		}
-	case kind.IsText() && !utf8.Valid(text):
-		err = errNotText
-	default:
-		err = textual.Parse(v, row, text, textual.Style{})
-	}
-	if err != nil {
-		return fmt.Errorf("%s %w (%s)", textual.Quote(text), err, v.Type)
-	}
-	return nil
+	return database.StoreText(v, row, libc.GoBytes(address, int(lib.Xsqlite3_value_bytes(s.tls, value))))
 }
 
 func storeInteger(v *vector.Vector, row int, n int64) bool {

@@ -1,0 +1,82 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var errParameter = errors.New("it has a parameter, and no value for it")
+
+// open describes the query as it is given, to learn its columns, and then narrows and filters it.
+func (c *cursor) open(ctx context.Context) error {
+	if err := c.conn.exec(ctx, "SET default_transaction_read_only = on"); err != nil {
+		return err
+	}
+	sql := cmp.Or(c.query.SQL, "SELECT * FROM "+c.db.QuoteTable(c.query.Table))
+	all, err := c.conn.describe(ctx, sql)
+	if err = cmp.Or(checkNames(tableParts(c.query.Table)...), err); err != nil {
+		return fmt.Errorf("%s: %w", c.source(), err)
+	}
+	if c.columns, err = findColumns(all, c.query.Columns); err == nil {
+		c.keys, err = findColumns(all, c.query.Keys)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %w", c.source(), err)
+	}
+	if c.query.Narrowed {
+		all = c.columns
+		for i := range all {
+			all[i].index = i
+		}
+	}
+	for _, column := range all {
+		c.formats = append(c.formats, column.resultFormat())
+	}
+	if !c.query.Narrowed && len(c.keys) == 0 {
+		_, err = c.conn.prepare(ctx, sql, nil)
+		return err
+	}
+	for _, inner := range withoutSemicolon(sql) {
+		if _, err = c.conn.prepare(ctx, c.around(inner), c.keys); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// around selects from a query.
+func (c *cursor) around(sql string) string {
+	list := "*"
+	if c.query.Narrowed {
+		list = quoteColumns(c.columns)
+	}
+	conditions := []string{"true"}
+	for i, key := range c.keys {
+		conditions = append(conditions, fmt.Sprintf("%s = $%d", quoteName(key.name), i+1))
+	}
+	return fmt.Sprintf("SELECT %s FROM (%s\n) AS source WHERE %s", list, sql, strings.Join(conditions, " AND "))
+}
+
+var onlyComments = regexp.MustCompile(`^(\s|;|--[^\n]*|/\*([^*]|\*+[^*/])*\*+/)*$`)
+
+// withoutSemicolon lists where a statement may end. A semicolon inside a string only seems to end it, and then
+// what comes before it does not parse.
+func withoutSemicolon(sql string) (candidates []string) {
+	for i := range len(sql) {
+		if sql[i] == ';' && onlyComments.MatchString(sql[i:]) {
+			candidates = append(candidates, sql[:i])
+		}
+	}
+	return append(candidates, sql)
+}
+
+func (c *cursor) source() string {
+	if c.query.SQL != "" {
+		return "the query"
+	}
+	return "table " + c.query.Table
+}
