@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ssistune/ssistune/internal/dtsx/internal/keywords"
 	"github.com/ssistune/ssistune/internal/dtsx/internal/secret"
 	"github.com/ssistune/ssistune/internal/dtsx/internal/xmltree"
+	"github.com/ssistune/ssistune/internal/keywords"
 	"github.com/ssistune/ssistune/internal/model"
 )
 
