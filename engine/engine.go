@@ -14,6 +14,7 @@ import (
 
 	"github.com/ssistune/ssistune/engine/internal/component"
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/plan"
 )
@@ -36,14 +37,11 @@ type Execution struct {
 }
 
 // Run validates every task of a package, and then executes them in order until one fails.
-// If ctx ends first, the error is ctx's.
+// If ctx ends first, the error is ctx's. After a load into a server has begun, the error says what was committed.
 func Run(ctx context.Context, p Package) (Execution, error) {
 	start := time.Now()
 	var stats dataflow.Stats
-	err := execute(ctx, model.Unseal(p), &stats)
-	if err != nil {
-		err = cmp.Or(ctx.Err(), err)
-	}
+	err := execute(ctx, extract.Rewrite(model.Unseal(p)), &stats)
 	return Execution{time.Since(start), stats.Counters(), stats.Components, stats.Warnings}, err
 }
 
@@ -55,7 +53,15 @@ func execute(ctx context.Context, pkg *model.Package, stats *dataflow.Stats) (er
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, env.Close()) }()
+	defer func() {
+		if err = cmp.Or(err, env.Close()); err == nil {
+			return
+		}
+		err = cmp.Or(ctx.Err(), err)
+		if committed := env.Committed(); committed != "" {
+			err = fmt.Errorf("%w (%s)", err, committed)
+		}
+	}()
 	for _, task := range pkg.Tasks {
 		if _, err := prepare(task, env, stats); err != nil {
 			return fmt.Errorf("%s: %w", task.Name, err)

@@ -13,7 +13,7 @@ import (
 type tuning struct {
 	model.Settings
 	FastParse, FastLoad, Narrowed bool
-	CommitSize                    int
+	CommitSize, Streams           int
 	Cache                         model.CacheMode
 	CacheBytes                    int64
 }
@@ -31,6 +31,7 @@ func randomTuning(rng *rand.Rand, maxRows int) tuning {
 		FastParse: coin(rng), FastLoad: rng.IntN(6) > 0, Narrowed: coin(rng),
 		CommitSize: oneOf(rng, 0, 2, 17, model.CommitAtEnd),
 		Cache:      oneOf(rng, model.FullCache, model.PartialCache, model.NoCache), CacheBytes: oneOf[int64](rng, 1, 700, 1<<20),
+		Streams: oneOf(rng, 1, 2, 3, 7),
 	}
 }
 

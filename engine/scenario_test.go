@@ -132,19 +132,27 @@ func (s *scenario) end(b branch) {
 		return s.rng.IntN(4) == 0 && len(all) > 3 && !strings.HasPrefix(c.Name, "pad")
 	})
 	name, names := s.newName(), design.Names(taken)
-	written := s.fileRows
+	written, ordered := s.fileRows, true
 	if s.rng.IntN(3) > 0 {
 		s.write(b.Stream, name, names...)
 	} else {
 		table := model.Table{Name: name, Columns: taken}
-		b.Into("Load "+name, model.DatabaseDestination{Connection: db, Table: table, FastLoad: s.FastLoad, MaxInsertCommitSize: s.CommitSize}, names...)
+		b.Into("Load "+name, model.DatabaseDestination{Connection: db, Table: table, FastLoad: s.FastLoad, MaxInsertCommitSize: s.CommitSize, Streams: s.Streams}, names...)
+		ordered = s.Streams == 1
 		written = func(string) []string { return s.tableRows(table) }
 	}
 	var want []string
 	for _, r := range b.rows {
 		want = append(want, strings.Join(r.fields(names), "|"))
 	}
-	s.checks = append(s.checks, func() { same(s.T, fmt.Sprint(name, names), written(name), want) })
+	s.checks = append(s.checks, func() {
+		got := written(name)
+		if !ordered {
+			slices.Sort(got)
+			slices.Sort(want)
+		}
+		same(s.T, fmt.Sprint(name, names), got, want)
+	})
 }
 
 func (s *scenario) fileRows(name string) (rows []string) {

@@ -162,7 +162,10 @@ func Names(columns []model.TableColumn) []string {
 
 // FastLoad returns a database destination as the designer sets it up.
 func FastLoad(connection string, table model.Table) model.DatabaseDestination {
-	return model.DatabaseDestination{Connection: connection, Table: table, FastLoad: true, MaxInsertCommitSize: model.CommitAtEnd}
+	return model.DatabaseDestination{
+		Connection: connection, Table: table, FastLoad: true, MaxInsertCommitSize: model.CommitAtEnd,
+		Options: model.LoadOptions{TableLock: true, CheckConstraints: true},
+	}
 }
 
 // CSV returns the layout of a comma-separated UTF-8 file with a header.

@@ -2,8 +2,6 @@ package component
 
 import (
 	"cmp"
-	"context"
-	"slices"
 
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
 	"github.com/ssistune/ssistune/internal/database"
@@ -12,33 +10,53 @@ import (
 	"github.com/ssistune/ssistune/internal/vector"
 )
 
-type databaseDestination struct {
+// tableLoad is what all the streams into one table share.
+type tableLoad struct {
 	db      database.Database
 	target  database.Target
 	columns []plan.Column
 	// commitSize is the most rows in a batch, or 0 for one batch in all.
 	commitSize int
-	loader     database.Loader
+	commits    *commits
 }
 
-func newDatabaseDestination(env *Environment, node *plan.Node, spec model.DatabaseDestination) (*databaseDestination, error) {
+// databaseDestination loads a table on one connection.
+type databaseDestination struct {
+	tableLoad
+	stream *loadStream
+}
+
+func newDatabaseDestination(env *Environment, node *plan.Node, spec model.DatabaseDestination) (dataflow.Component, error) {
 	in := node.Inputs[0]
 	db, err := env.Database(spec.Connection)
-	d := &databaseDestination{
-		db: db, columns: in.Listed(),
-		target: database.Target{Table: spec.Table, Columns: each(in.Columns, listedName), RebuildIndexes: spec.RebuildIndexes},
+	if err = cmp.Or(err, checkMapping(in)); err != nil {
+		return nil, err
 	}
+	load := tableLoad{db: db, columns: in.Listed(), commits: env.commitsTo(db, spec.Table.Name), target: database.Target{
+		Table: spec.Table, Columns: each(in.Columns, listedName), RebuildIndexes: spec.RebuildIndexes, RowByRow: !spec.FastLoad, Options: spec.Options,
+	}}
 	switch {
 	case !spec.FastLoad:
-		d.commitSize = 1
+		load.commitSize = 1
 	case spec.MaxInsertCommitSize != model.CommitAtEnd:
-		d.commitSize = spec.MaxInsertCommitSize
+		load.commitSize = spec.MaxInsertCommitSize
 	}
-	return d, cmp.Or(err, checkMapping(in))
+	if db.Product() != database.SQLServer {
+		// These are the hints of SQL Server's bulk insert, which the designer sets by default.
+		load.target.Options = model.LoadOptions{}
+	}
+	switch {
+	case spec.Table.Layout == model.Partitioned:
+		return newPartitionedLoad(load, spec.Streams)
+	case spec.Streams > 1:
+		return &parallelLoad{tableLoad: load, streams: spec.Streams}, nil
+	default:
+		return &databaseDestination{tableLoad: load}, nil
+	}
 }
 
 func (d *databaseDestination) Open(t *dataflow.Thread) (err error) {
-	d.loader, err = d.db.Load(t.Context(), d.target)
+	d.stream, err = d.openStream(t.Context(), d.target)
 	return err
 }
 
@@ -46,33 +64,12 @@ func (d *databaseDestination) NewStep(int) (dataflow.Step, error) {
 	var vectors []*vector.Vector
 	return dataflow.Step{InOrder: func(t *dataflow.Thread, b *dataflow.Batch) error {
 		vectors = pick(vectors, b, d.columns)
-		return d.load(t.Context(), vectors, b.Rows)
+		return d.stream.load(t.Context(), vectors, b.Rows)
 	}}, nil
 }
 
-// load writes the rows of one buffer. As in SSIS, a batch with a size never spans buffers.
-func (d *databaseDestination) load(ctx context.Context, vectors []*vector.Vector, rows vector.Rows) error {
-	if d.commitSize <= 0 {
-		return d.loader.Insert(ctx, vectors, rows)
-	}
-	for batch := range slices.Chunk(rows, d.commitSize) {
-		if err := d.loader.Insert(ctx, vectors, batch); err != nil {
-			return err
-		}
-		if err := d.loader.Commit(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (d *databaseDestination) Finish(t *dataflow.Thread, _ int) error {
-	return d.loader.Finish(t.Context())
+	return d.stream.finish(t.Context())
 }
 
-func (d *databaseDestination) Close(*dataflow.Thread, bool) error {
-	if d.loader == nil {
-		return nil
-	}
-	return d.loader.Close()
-}
+func (d *databaseDestination) Close(*dataflow.Thread, bool) error { return d.stream.close() }

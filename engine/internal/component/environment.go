@@ -21,6 +21,7 @@ type Environment struct {
 	variables map[string]*vector.Vector
 	// writing holds the absolute paths of the files that destinations have open.
 	writing map[string]bool
+	commits []*commits
 }
 
 // NewEnvironment gives a package's variables their starting values.
@@ -57,9 +58,9 @@ func (env *Environment) Database(name string) (database.Database, error) {
 	if connection.DSN == "" && connection.Kind != "" {
 		return nil, fmt.Errorf("connection %q: the engine cannot open a connection manager of the kind %s", name, connection.Kind)
 	}
-	key := identity(connection.DSN)
+	key := fmt.Sprint(connection.PacketSize, " ", identity(connection.DSN))
 	if env.databases[key] == nil {
-		db, err := connect.Open(connection.DSN)
+		db, err := connect.Options{PacketSize: connection.PacketSize}.Open(connection.DSN)
 		if err != nil {
 			return nil, fmt.Errorf("connection %q: %w", name, err)
 		}

@@ -55,12 +55,17 @@ func (t Table) columns() string {
 }
 
 func (t Table) createIndexes(on string, name func(string) string) (statements []string) {
+	included := ""
+	if t.Layout == model.Partitioned && t.Product() == database.SQLServer {
+		// An index on a partitioned table holds the partitioning column, so one that is switched in must too.
+		included = " INCLUDE (" + partitionColumn + ")"
+	}
 	for _, index := range t.Indexes {
 		kind := "INDEX"
 		if index.Unique {
 			kind = "UNIQUE INDEX"
 		}
-		statements = append(statements, fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, name(index.Name), on, t.names(index.Columns)))
+		statements = append(statements, fmt.Sprintf("CREATE %s %s ON %s (%s)%s", kind, name(index.Name), on, t.names(index.Columns), included))
 	}
 	return statements
 }

@@ -17,8 +17,8 @@ func (t Table) Partitions() int { return max(t.Streams, 1) }
 
 // PartitionOf returns the partition of a key, which is 0 for NULL. Partitions go by remainder and not by range:
 // a source in key order would fill ranges one after another, and no two streams would ever work at once.
-func (t Table) PartitionOf(key int64) int {
-	remainder := int(key % int64(t.Partitions()))
+func PartitionOf(key int64, partitions int) int {
+	remainder := int(key % int64(partitions))
 	return max(remainder, -remainder)
 }
 
@@ -71,12 +71,7 @@ func (t Table) ReadyStage(partition int) []string {
 		proof := fmt.Sprintf("ALTER TABLE %s ADD CHECK (%s IS NOT NULL AND %[2]s = %d)", stage, t.partitionNumber(), partition)
 		return append(t.createIndexes(stage, func(string) string { return "" }), proof)
 	}
-	statements := t.createIndexes(stage, t.QuoteName)
-	for i := range statements {
-		// An index on a partitioned table holds the partitioning column, so one that is switched in must too.
-		statements[i] += " INCLUDE (" + partitionColumn + ")"
-	}
-	return append(statements,
+	return append(t.createIndexes(stage, t.QuoteName),
 		fmt.Sprintf("ALTER TABLE %s WITH CHECK ADD CHECK (%s = %d)", stage, partitionColumn, partition),
 		"ALTER TABLE "+stage+" WITH CHECK CHECK CONSTRAINT ALL")
 }
