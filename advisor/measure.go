@@ -32,7 +32,8 @@ func (w *work) measure(ctx context.Context, factors []search.Factor, run func(co
 	var unrecorded error
 	findings, err := run(ctx, search.Job{
 		Runner: runner.Engine{Package: w.pkg}, Factors: factors, Evidence: result.EngineEvidence, Seed: rand.Uint64(),
-		Epoch: w.result.Started, Host: w.result.Host,
+		EvidenceOf: func(changes result.Changes) result.Evidence { return knob.Evidence(w.pkg, changes) },
+		Epoch:      w.result.Started, Host: w.result.Host,
 		Observe: func(p search.Progress) {
 			w.announce(Progress{p.Activity, p.Runs, p.Fraction, p.Remaining})
 			if w.Observer.Record != nil && p.Runs > 0 && unrecorded == nil {
@@ -58,7 +59,7 @@ func (w *work) with(f search.Findings, timeline *watch.Timeline) result.Result {
 	r.Experiments = append([]result.Experiment{}, f.Experiments...)
 	r.Recommendations = append([]result.Recommendation{}, f.Recommendations...)
 	for i := range r.Recommendations {
-		knob.Advise(&r.Recommendations[i])
+		knob.Advise(&r.Recommendations[i], w.pkg)
 	}
 	r.Notes = slices.Concat(f.Notes, r.Notes)
 	r.Log, r.Timeline = f.Log, timeline.Moments()

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/model"
 )
 
 // Advise says how to make a recommendation's changes in the designer, and how to check them on SSIS.
-func Advise(r *result.Recommendation) {
+func Advise(r *result.Recommendation, pkg *model.Package) {
 	overrides, allOnTasks := "", true
 	for _, text := range slices.Sorted(maps.Keys(r.Changes)) {
 		key, err := parseKey(text)
@@ -18,7 +20,11 @@ func Advise(r *result.Recommendation) {
 		}
 		value := r.Changes[text]
 		step := result.Step{Setting: text + "=" + value.String()}
-		step.Action, step.Price = key.advise(value)
+		advise := key.advise
+		if key.onPostgres != nil && slices.ContainsFunc(key.holders(objects(pkg)), func(o Object) bool { return o.product() == database.PostgreSQL }) {
+			advise = key.onPostgres
+		}
+		step.Action, step.Price = advise(value)
 		r.Steps = append(r.Steps, step)
 		allOnTasks = allOnTasks && key.OnTask
 		overrides += fmt.Sprintf(` /Set \Package\FLOW.Properties[%s];%s`, key.Name, value)

@@ -2,6 +2,8 @@ package knob
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/ssistune/ssistune/advisor/internal/search"
@@ -39,43 +41,84 @@ type option struct {
 	claim string
 	// stake is the speed-up that such a change has given on real SSIS, or below 1 for one that usually loses.
 	stake float64
+	// moot, if set, says why trying it could tell nothing.
+	moot string
 }
 
 // Hypotheses returns the choices that a tune of a package should look into.
 func Hypotheses(s Situation) (factors []search.Factor) {
 	all := objects(s.Package)
 	for _, k := range All {
-		if s.holders = k.holders(all); k.try != nil && len(s.holders) > 0 {
-			factors = append(factors, k.factor(s))
+		if s.holders = k.able(k.holders(all)); k.try != nil && len(s.holders) > 0 {
+			factors = append(factors, k.factors(s)...)
 		}
 	}
 	return factors
 }
 
-func (k *Knob) factor(s Situation) search.Factor {
+// factors returns the knob's choice, and after it one that is not applicable for each value that cannot be tried.
+func (k *Knob) factors(s Situation) []search.Factor {
 	current, _ := k.get(s.holders[0])
 	options := k.try(s, current)
 	if !slices.ContainsFunc(options, func(o option) bool { return o.value == current }) {
 		options = append(options, option{value: current})
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(whole(a.value), whole(b.value)) })
-	f := search.Factor{Name: cmp.Or(k.choice, k.Name), Stages: k.Stages}
-	if k.moot != nil {
-		f.NotApplicable = k.moot(s)
+	f := search.Factor{Name: cmp.Or(k.choice, k.Name), Stages: k.stagesAt(s.holders), NotApplicable: k.idle(s)}
+	if k.onServer || k.OnTask {
+		f.Settle = func(changes result.Changes) result.Changes {
+			settled, _ := settle(s.Package, changes)
+			return settled
+		}
 	}
+	var reasons []string
 	for _, o := range options {
 		level := search.Level{Label: cmp.Or(o.label, k.Values.Label(o.value))}
+		var reason string
 		if o.value == current {
 			f.Baseline = level.Label
 		} else {
 			level.Changes, level.Claim, level.Stake = result.Changes{k.Name: o.value}, o.claim, o.stake
-			for name, value := range o.with {
-				level.Changes[name] = value
+			maps.Copy(level.Changes, o.with)
+			_, lack := k.takers(s.holders, o.value)
+			if settled, clash := settle(s.Package, level.Changes); settled[k.Name] == o.value {
+				level.Changes, reason = settled, cmp.Or(lack, o.moot)
+			} else {
+				reason = clash
 			}
 		}
-		f.Levels = append(f.Levels, level)
+		f.Levels, reasons = append(f.Levels, level), append(reasons, reason)
 	}
-	return f
+	return setApart(f, reasons)
+}
+
+// idle says why no value of the knob could tell anything, or returns "".
+func (k *Knob) idle(s Situation) string {
+	if _, lack := k.takers(s.holders, k.Default); lack != "" || k.moot == nil {
+		return lack
+	}
+	return k.moot(s)
+}
+
+// setApart takes each level that has a reason against it out of a factor, into one of its own that is not applicable.
+func setApart(f search.Factor, reasons []string) []search.Factor {
+	if f.NotApplicable != "" || cmp.Or(reasons...) == "" {
+		return []search.Factor{f}
+	}
+	var apart []search.Factor
+	levels := f.Levels
+	f.Levels = nil
+	for i, level := range levels {
+		if reasons[i] == "" {
+			f.Levels = append(f.Levels, level)
+		} else {
+			apart = append(apart, search.Factor{Name: f.Name, Stages: f.Stages, Levels: []search.Level{level}, NotApplicable: reasons[i]})
+		}
+	}
+	if !slices.ContainsFunc(f.Levels, func(l search.Level) bool { return len(l.Changes) > 0 }) {
+		return apart
+	}
+	return append([]search.Factor{f}, apart...)
 }
 
 // Grid returns the factors of a sweep.
@@ -85,17 +128,24 @@ func Grid(pkg *model.Package, settings []Setting) (factors []search.Factor, err 
 		if err != nil {
 			return nil, err
 		}
-		f := search.Factor{Name: s.String(), Stages: s.Stages}
-		if holders := s.holders(scope); len(holders) == 0 {
+		holders := s.able(s.holders(scope))
+		f := search.Factor{Name: s.String(), Stages: s.stagesAt(holders)}
+		if len(holders) == 0 {
 			f.NotApplicable = "it needs " + s.needs
 		} else {
 			current, _ := s.get(holders[0])
-			f.Baseline = s.Values.Label(current)
+			if f.Baseline = s.Values.Label(current); s.onServer {
+				// However few rows there are, the user may measure what they name.
+				f.NotApplicable = s.idle(Situation{Package: pkg, Rows: math.MaxInt32, holders: holders})
+			}
 		}
+		var reasons []string
 		for _, value := range slices.SortedStableFunc(slices.Values(s.Choices), func(a, b result.Value) int { return cmp.Compare(whole(a), whole(b)) }) {
 			f.Levels = append(f.Levels, search.Level{Label: s.Values.Label(value), Changes: result.Changes{s.String(): value}})
+			_, lack := s.takers(holders, value)
+			reasons = append(reasons, lack)
 		}
-		factors = append(factors, f)
+		factors = append(factors, setApart(f, reasons)...)
 	}
 	return factors, nil
 }

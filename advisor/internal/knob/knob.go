@@ -20,7 +20,7 @@ type Knob struct {
 	Summary string
 	Default result.Value
 	Values  Values
-	// Stages are where its cost lies.
+	// Stages are where its cost lies. Without any, it lies with the components that have the knob.
 	Stages []result.Stage
 	// OnTask says that it is a property of a Data Flow task, under the same name, and not of a component.
 	OnTask bool
@@ -30,6 +30,10 @@ type Knob struct {
 	set func(Object, result.Value)
 	// needs says what a package lacks when no object has it.
 	needs string
+	// lacks, if set, says why an object cannot take a value, as when its database has no such thing, or returns "".
+	lacks func(Object, result.Value) string
+	// onServer says that its cost lies in a database or on the wire, where the engine is as good a witness as SSIS.
+	onServer bool
 	// moot, if set, says why changing it could tell nothing about a package, or returns "".
 	moot func(Situation) string
 	// try lists the values worth trying in place of the current one. It is nil for a knob that is
@@ -39,12 +43,15 @@ type Knob struct {
 	choice string
 	// advise says how to set a value in the designer, and what that costs besides time.
 	advise func(result.Value) (action, price string)
+	// onPostgres takes the place of advise where the steps differ.
+	onPostgres func(result.Value) (action, price string)
 }
 
 // All lists the knobs.
 var All = []*Knob{
 	defaultBufferSize, defaultBufferMaxRows, autoAdjustBufferSize, engineThreads, runInOptimizedMode,
 	fastParse, fastLoad, maxInsertCommitSize, lookupCache, selectColumns, indexes,
+	tableLock, checkConstraints, orderHint, packetSize, streams, targetLayout, compression, traceFlag610,
 }
 
 // Named finds a knob in any letter case.

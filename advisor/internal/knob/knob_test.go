@@ -171,12 +171,12 @@ func TestFastParseSparesDatesThatItWouldRefuse(t *testing.T) {
 
 func TestAdviceStatesPricesAndHowToConfirm(t *testing.T) {
 	r := result.Recommendation{Changes: result.Changes{"DefaultBufferSize": result.Number(200 << 20)}}
-	Advise(&r)
+	Advise(&r, &model.Package{})
 	if !strings.Contains(r.Steps[0].Price, "SQL Server 2016") || !strings.Contains(r.Confirm, "Properties[DefaultBufferSize];209715200") {
 		t.Errorf("got %+v", r)
 	}
 	r = result.Recommendation{Changes: result.Changes{"EngineThreads": result.Number(4), "LookupCache": result.Word("full")}}
-	Advise(&r)
+	Advise(&r, &model.Package{})
 	if !strings.Contains(r.Steps[1].Price, "letter case") || strings.Contains(r.Confirm, "/Set") {
 		t.Errorf("got %+v", r)
 	}

@@ -31,7 +31,7 @@ var fastLoad = &Knob{
 	Name:    "FastLoad",
 	Summary: "Insert rows in batches, rather than with a statement and a commit each",
 	Default: yes, Values: boolean{},
-	Stages: inDestination, needs: needsDatabaseDestination,
+	Stages: inDestination, needs: needsDatabaseDestination, onServer: true,
 	get: getter(func(d model.DatabaseDestination) result.Value { return result.Bool(d.FastLoad) }),
 	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.FastLoad = v == yes }),
 	try: func(Situation, result.Value) []option {
@@ -47,6 +47,13 @@ var fastLoad = &Knob{
 		return `Set the destination's data access mode to "Table or view - fast load".`,
 			"One bad row fails its whole batch, and triggers fire only with FIRE_TRIGGERS."
 	},
+	onPostgres: func(v result.Value) (action, price string) {
+		if v == no {
+			return "Insert with a statement for each row.", ""
+		}
+		return "Load with COPY, through a destination or a tool that uses it: SSIS's ODBC and ADO.NET destinations send INSERT statements.",
+			"One bad row fails its whole batch."
+	},
 }
 
 var maxInsertCommitSize = &Knob{
@@ -54,11 +61,15 @@ var maxInsertCommitSize = &Knob{
 	Summary: "The most rows in a commit of a fast load; 0 and the default commit once",
 	Default: count(model.CommitAtEnd),
 	Values:  number{most: model.CommitAtEnd, names: map[int64]string{0: "0 (once)", model.CommitAtEnd: "once"}},
-	Stages:  inDestination, needs: needsDatabaseDestination,
+	Stages:  inDestination, needs: needsDatabaseDestination, onServer: true,
 	get: getter(func(d model.DatabaseDestination) result.Value { return count(d.MaxInsertCommitSize) }),
 	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.MaxInsertCommitSize = int(whole(v)) }),
 	try: func(s Situation, current result.Value) (options []option) {
-		for _, rows := range []int64{1000, 10_000} {
+		sizes := []int64{1000, 10_000}
+		if s.holders[0].destination().Table.Layout == model.Columnstore {
+			sizes = append(sizes, rowgroupRows)
+		}
+		for _, rows := range sizes {
 			if rows < s.Rows {
 				options = append(options, option{
 					value: result.Number(rows), stake: 1.5,
@@ -78,12 +89,23 @@ var maxInsertCommitSize = &Knob{
 		return ""
 	},
 	advise: func(v result.Value) (action, price string) {
-		price = "A load that fails leaves its earlier batches in the table."
-		if n := whole(v); n == 0 || n == model.CommitAtEnd {
-			price = "The whole load is one transaction, which holds its locks and its log until the end."
-		}
-		return fmt.Sprintf("Set the destination's Maximum insert commit size to %s.", v), price
+		return fmt.Sprintf("Set the destination's Maximum insert commit size to %s.", v), commitPrice(v)
 	},
+	onPostgres: func(v result.Value) (action, price string) {
+		if commitsOnce(v) {
+			return "Send all the rows in one COPY.", commitPrice(v)
+		}
+		return fmt.Sprintf("End the COPY and commit after every %s.", units.Plural(whole(v), "row")), commitPrice(v)
+	},
+}
+
+func commitsOnce(size result.Value) bool { return whole(size) == 0 || whole(size) == model.CommitAtEnd }
+
+func commitPrice(size result.Value) string {
+	if commitsOnce(size) {
+		return "The whole load is one transaction, which holds its locks and its log until the end."
+	}
+	return "A load that fails leaves its earlier batches in the table."
 }
 
 var indexModes = words{"keep", "rebuild"}
@@ -92,7 +114,7 @@ var indexes = &Knob{
 	Name:    "Indexes",
 	Summary: "Keep the table's indexes up during a load, or build them afterwards",
 	Default: indexModes.at(0), Values: indexModes,
-	Stages: inDestination, needs: needsDatabaseDestination,
+	Stages: inDestination, needs: needsDatabaseDestination, onServer: true,
 	get: getter(func(d model.DatabaseDestination) result.Value { return indexModes.either(d.RebuildIndexes) }),
 	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.RebuildIndexes = v == indexModes.at(1) }),
 	try: func(s Situation, _ result.Value) []option {
@@ -108,14 +130,18 @@ var indexes = &Knob{
 		}
 		return ""
 	},
-	advise: func(v result.Value) (action, price string) {
+	advise:     adviseIndexes("Disable the non-unique, nonclustered indexes in an Execute SQL task before the data flow, and rebuild them in one after it."),
+	onPostgres: adviseIndexes("DROP the non-unique indexes in an Execute SQL task before the data flow, and CREATE them again in one after it."),
+}
+
+func adviseIndexes(toRebuild string) func(result.Value) (action, price string) {
+	return func(v result.Value) (action, price string) {
 		if v == indexModes.at(0) {
 			return "Leave the table's indexes in place during the load.", ""
 		}
-		return "Disable the non-unique, nonclustered indexes in an Execute SQL task before the data flow, and rebuild them in one after it.",
-			"Queries lack them meanwhile, and after a failure until they are rebuilt. Measured on an empty table: " +
-				"a rebuild reads all rows, so it can lose where a load adds few to many."
-	},
+		return toRebuild, "Queries lack them meanwhile, and after a failure until they are rebuilt. Measured on an empty table: " +
+			"a rebuild reads all rows, so it can lose where a load adds few to many."
+	}
 }
 
 func droppableIndexes(s Situation) (n int64) {

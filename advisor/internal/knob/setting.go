@@ -109,7 +109,7 @@ func (k Key) scope(all []Object) ([]Object, error) {
 }
 
 // Apply returns a copy of a package with some changes. A change on a component overrides one on its task,
-// and that overrides one everywhere.
+// and that overrides one everywhere. An object that cannot take a value keeps its own.
 func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
 	type change struct {
 		Key
@@ -132,7 +132,8 @@ func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
 	}
 	slices.SortStableFunc(ordered, func(a, b change) int { return cmp.Or(len(b.scope)-len(a.scope), len(a.Object)-len(b.Object)) })
 	for _, c := range ordered {
-		for _, o := range c.holders(c.scope) {
+		takers, _ := c.takers(c.holders(c.scope), c.value)
+		for _, o := range takers {
 			c.set(o, c.value)
 		}
 	}
@@ -142,8 +143,14 @@ func Apply(pkg *model.Package, changes result.Changes) (*model.Package, error) {
 // Caveats says which settings change nothing in a package, and which SSIS itself would refuse.
 func Caveats(pkg *model.Package, settings []Setting) (notes []string) {
 	for _, s := range settings {
-		if scope, err := s.scope(objects(pkg)); err == nil && len(s.holders(scope)) == 0 {
+		scope, err := s.scope(objects(pkg))
+		if err == nil && len(s.holders(scope)) == 0 {
 			notes = append(notes, fmt.Sprintf("%s changes nothing here: it needs %s.", s.Key, s.needs))
+		}
+		for _, value := range s.Choices {
+			if _, reason := s.takers(s.holders(scope), value); reason != "" {
+				notes = append(notes, fmt.Sprintf("%s=%s is not applicable, and was left out: %s.", s.Key, value, reason))
+			}
 		}
 		if n, ok := s.Values.(number); ok && slices.ContainsFunc(s.Choices, func(v result.Value) bool { return whole(v) < n.leastInSSIS }) {
 			notes = append(notes, fmt.Sprintf("SSIS may refuse to set %s below %s.", s.Name, n.spell(n.leastInSSIS)))

@@ -85,7 +85,7 @@ func (c *confirmation) addTo(f *Findings, job Job) {
 	// Two medians would not have the quoted ratio, so the time after is derived from it.
 	before := medianSeconds(c.references)
 	f.Recommendations = append(f.Recommendations, result.Recommendation{
-		Changes: c.setting.changes(), Gain: e.Gain, Evidence: job.Evidence,
+		Changes: c.setting.changes(), Gain: e.Gain, Evidence: e.Evidence,
 		BaselineSeconds: before, Seconds: before / e.Speedup,
 	})
 }

@@ -2,7 +2,7 @@ package search
 
 import "github.com/ssistune/ssistune/advisor/result"
 
-// Factor is one choice to make. No two factors change the same knob.
+// Factor is one choice to make. Two factors change the same knob only where a level needs it.
 type Factor struct {
 	Name string
 	// Levels are in the order of a chart's axis. In a tune, one of them is the package's own.
@@ -13,6 +13,8 @@ type Factor struct {
 	Stages []result.Stage
 	// NotApplicable, if set, says why the factor changes nothing in this package.
 	NotApplicable string
+	// Settle, if set, amends the changes of any setting that the factor has a part in, so that they can run together.
+	Settle func(result.Changes) result.Changes
 }
 
 // Level is one value of a factor.

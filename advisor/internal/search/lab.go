@@ -67,7 +67,7 @@ func (m measurement) clean() bool { return !m.CutOff && !m.faulty() }
 
 // appendSample adds m's sample, unless the run failed and so has none.
 func (m measurement) appendSample(samples []result.Sample) []result.Sample {
-	if m.fault.verdict == result.Broken {
+	if m.fault.verdict == result.Broken || m.fault.verdict == result.NotApplicable {
 		return samples
 	}
 	return append(samples, m.Sample)
@@ -135,6 +135,9 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		return m, fmt.Errorf("the package failed with its own settings: %w", err)
 	case err != nil:
 		m.CutOff, m.fault = false, conclusion{verdict: result.Broken, reason: err.Error()}
+		if _, refused := errors.AsType[InapplicableError](err); refused {
+			m.fault.verdict = result.NotApplicable
+		}
 		return m, nil //nolint:nilerr // A candidate's failure is a finding, and the job goes on.
 	case outcome.CutOff:
 		m.Seconds = limit
@@ -144,7 +147,7 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		m.Seconds = max(outcome.Run.Seconds, shortestRun)
 		l.noteOverhead(l.elapsed()-began-m.Seconds, r.digest)
 	}
-	logged := result.LoggedRun{Purpose: r.purpose, Activity: r.activity, Through: r.through, Usage: outcome.Usage}
+	logged := result.LoggedRun{Purpose: r.purpose, Activity: r.activity, Through: r.through, Usage: outcome.Usage, Server: outcome.Run.Server}
 	if outcome.Usage != nil {
 		logged.StartSeconds, m.Disturbed = outcome.Started.Sub(l.Epoch).Seconds(), watch.Disturbed(l.Host, *outcome.Usage)
 	}

@@ -14,6 +14,11 @@ type Runner interface {
 	Run(ctx context.Context, trial Trial) (Outcome, error)
 }
 
+// InapplicableError is a Runner's reason for not running changes that make no sense together.
+type InapplicableError string
+
+func (e InapplicableError) Error() string { return string(e) }
+
 // Trial asks for one run.
 type Trial struct {
 	Changes result.Changes

@@ -15,8 +15,9 @@ import (
 type Job struct {
 	Runner  Runner
 	Factors []Factor
-	// Evidence labels every experiment and recommendation.
-	Evidence result.Evidence
+	// Evidence labels every experiment and recommendation, unless EvidenceOf is set to label each by its changes.
+	Evidence   result.Evidence
+	EvidenceOf func(result.Changes) result.Evidence
 	// Seed fixes the random order of the runs.
 	Seed uint64
 	// Now reads the clock. Nil means time.Now.

@@ -68,6 +68,9 @@ func (s setting) changes() result.Changes {
 	for _, o := range s {
 		maps.Copy(changes, o.Changes)
 	}
+	if i := slices.IndexFunc(s, func(o *option) bool { return o.factor.Settle != nil }); i >= 0 {
+		return s[i].factor.Settle(changes)
+	}
 	return changes
 }
 

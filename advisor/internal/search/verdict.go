@@ -61,8 +61,12 @@ func (c conclusion) writeTo(e *result.Experiment) {
 
 // experiment starts the record of one setting.
 func (j Job) experiment(phase result.Phase, scope result.Scope, s setting) result.Experiment {
-	return result.Experiment{
+	e := result.Experiment{
 		Phase: phase, Scope: scope, Changes: s.changes(), Levels: s.labels(),
 		Samples: []result.Sample{}, Evidence: j.Evidence,
 	}
+	if j.EvidenceOf != nil {
+		e.Evidence = j.EvidenceOf(e.Changes)
+	}
+	return e
 }
