@@ -53,7 +53,7 @@ func (l *lab) decompose(ctx context.Context, s setting, whole []measurement) (*d
 		b.After = s.changes()
 	}
 	if outcome.Usage != nil {
-		b.Saturation = watch.Saturation(l.Host, *outcome.Usage)
+		b.Saturation = watch.Saturation(l.Host, *outcome.Usage, run.Server)
 	}
 	return diagnose(b, run.Components), nil
 }

@@ -12,9 +12,11 @@ const (
 )
 
 // Disturbed reports whether other programs, or other machines, took processor time that a run could have used.
+// A database server on the host is no intruder, and its share cannot be told from theirs, so there only other machines count.
 func Disturbed(host *result.Host, u result.Usage) bool {
 	own, others := orZero(u.OwnCores), orZero(u.OtherCores)
-	return others >= realLoad && own+others >= crowded*float64(host.CPU.LogicalCores) || orZero(u.StolenCores) >= realSteal*max(own, 1)
+	return !sharesHost(host) && others >= realLoad && own+others >= crowded*float64(host.CPU.LogicalCores) ||
+		orZero(u.StolenCores) >= realSteal*max(own, 1)
 }
 
 func foreignCores(u result.Usage) float64 { return orZero(u.OtherCores) + orZero(u.StolenCores) }

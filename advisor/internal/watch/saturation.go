@@ -5,7 +5,6 @@ package watch
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/units"
@@ -22,8 +21,8 @@ const (
 )
 
 // Saturation says what a run used up, or that it used up nothing. It is nil if the usage does not tell.
-// The first of the host's disks is the one that the run wrote to.
-func Saturation(host *result.Host, u result.Usage) *result.Saturation {
+// The first of the host's disks is the one that the run wrote to. The server's side is nil for a run that has none.
+func Saturation(host *result.Host, u result.Usage, server *result.ServerRun) *result.Saturation {
 	if u.OwnCores == nil {
 		return nil
 	}
@@ -36,7 +35,14 @@ func Saturation(host *result.Host, u result.Usage) *result.Saturation {
 			return &result.Saturation{Resource: check.resource, Summary: summary}
 		}
 	}
-	return &result.Saturation{Summary: unsaturated(host, u)}
+	switch {
+	case server == nil || server.Limit == result.ClientSide:
+		return &result.Saturation{Summary: fmt.Sprintf("No resource is saturated (%s): %s.", figures(host, u), serialCause(*u.OwnCores))}
+	case server.Limit == result.ServerSide:
+		return &result.Saturation{Resource: result.ServerResource, Summary: fmt.Sprintf("The load waits for %s: nothing here is saturated (%s).", farEnd(host), figures(host, u))}
+	default:
+		return &result.Saturation{Summary: fmt.Sprintf("No resource is saturated (%s): the load and the server take turns.", figures(host, u))}
+	}
 }
 
 func paging(_ *result.Host, u result.Usage) string {
@@ -50,6 +56,8 @@ func busyProcessors(host *result.Host, u result.Usage) string {
 	switch own, others := *u.OwnCores, foreignCores(u); {
 	case own >= full*usableCores(host):
 		return fmt.Sprintf("The CPU is saturated: the load kept %.1f of %s busy.", min(own, usableCores(host)), spellCores(host))
+	case sharesHost(host) && own+others >= full*float64(host.CPU.LogicalCores):
+		return fmt.Sprintf("The CPU is saturated: the load had %.1f of %s, and the database server and other programs %.1f.", own, spellCores(host), others)
 	case Disturbed(host, u) && own+others >= full*float64(host.CPU.LogicalCores):
 		return fmt.Sprintf("The CPU is saturated, but not by the load alone: it had %.1f of %s, and others took %.1f.", own, spellCores(host), others)
 	default:
@@ -90,20 +98,23 @@ func busyLink(host *result.Host, u result.Usage) string {
 	return ""
 }
 
-func unsaturated(host *result.Host, u result.Usage) string {
-	own := *u.OwnCores
-	figures := []string{fmt.Sprintf("%.1f of %s busy", own, spellCores(host))}
+func figures(host *result.Host, u result.Usage) string {
+	busy := fmt.Sprintf("%.1f of %s busy", *u.OwnCores, spellCores(host))
 	if u.DiskBusy != nil {
-		figures = append(figures, fmt.Sprintf("the disk %.0f%% of the time", 100**u.DiskBusy))
+		busy += fmt.Sprintf(", the disk %.0f%% of the time", 100**u.DiskBusy)
 	}
-	cause := "the design is serial, and waits for one operation at a time"
+	return busy
+}
+
+func serialCause(ownCores float64) string {
 	switch {
-	case own > oneThreadMost:
-		cause = "a serial part of the design holds back the rest"
-	case own >= oneThreadLeast:
-		cause = "the design is serial, so more cores would not help"
+	case ownCores > oneThreadMost:
+		return "a serial part of the design holds back the rest"
+	case ownCores >= oneThreadLeast:
+		return "the design is serial, so more cores would not help"
+	default:
+		return "the design is serial, and waits for one operation at a time"
 	}
-	return fmt.Sprintf("No resource is saturated (%s): %s.", strings.Join(figures, ", "), cause)
 }
 
 func usableCores(host *result.Host) float64 {

@@ -41,11 +41,11 @@ func TestSaturation(t *testing.T) {
 		{four, result.Usage{OwnCores: new(2.5), DiskWriteBytesPerSecond: megabytes(450), DiskBusy: new(0.4)}, "", "a serial part of the design"},
 	}
 	for _, test := range tests {
-		if got := Saturation(hostWith(test.cpu), test.usage); got.Resource != test.resource || !strings.Contains(got.Summary, test.says) {
+		if got := Saturation(hostWith(test.cpu), test.usage, nil); got.Resource != test.resource || !strings.Contains(got.Summary, test.says) {
 			t.Errorf("got %+v, want %q with %q", got, test.resource, test.says)
 		}
 	}
-	if got := Saturation(hostWith(four), result.Usage{DiskBusy: new(1.0)}); got != nil {
+	if got := Saturation(hostWith(four), result.Usage{DiskBusy: new(1.0)}, nil); got != nil {
 		t.Errorf("without a reading of the processors, got %+v", got)
 	}
 }
