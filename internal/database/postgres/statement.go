@@ -13,7 +13,12 @@ var errParameter = errors.New("it has a parameter, and no value for it")
 
 // open describes the query as it is given, to learn its columns, and then narrows and filters it.
 func (c *cursor) open(ctx context.Context) error {
-	if err := c.conn.exec(ctx, "SET default_transaction_read_only = on"); err != nil {
+	// A scan that joined an earlier one half-way would give other first rows each time.
+	settings := "SET default_transaction_read_only = on; SET synchronize_seqscans = off"
+	if c.query.MaxProcesses > 0 {
+		settings += fmt.Sprintf("; SET max_parallel_workers_per_gather = %d", c.query.MaxProcesses-1)
+	}
+	if err := c.conn.exec(ctx, settings); err != nil {
 		return err
 	}
 	sql := cmp.Or(c.query.SQL, "SELECT * FROM "+c.db.QuoteTable(c.query.Table))
