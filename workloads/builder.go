@@ -42,12 +42,15 @@ func (b *builder) readFile(flow *design.Flow, name string, file *model.FlatFile,
 }
 
 // writeFile ends a stream in the workload's CSV file, unless the options name another destination.
-func (b *builder) writeFile(rows design.Stream) {
+func (b *builder) writeFile(rows design.Stream) { b.writeColumns(rows, rows.Columns()) }
+
+// writeColumns is writeFile for some of the stream's columns.
+func (b *builder) writeColumns(rows design.Stream, columns []model.TableColumn) {
 	if b.To != "" {
-		b.writeTable(rows, model.Table{Name: b.name, Columns: rows.Columns()})
+		b.writeTable(rows, model.Table{Name: b.name, Columns: columns})
 		return
 	}
-	names := design.Names(rows.Columns())
+	names := design.Names(columns)
 	file := design.CSV(filepath.Join(b.Out, b.name+".csv"), names)
 	rows.Into("Write "+b.name+".csv", model.FlatFileDestination{Connection: b.connect(model.Connection{Name: "Output", File: file})}, names...)
 }

@@ -25,6 +25,7 @@ var builtIns = []builtIn{
 	{name: "lookup", task: "Add order details", needsOrders: true, draw: drawLookup},
 	{name: "load", task: "Load line items", draw: drawLoad},
 	{name: "warehouse", task: "Load sales", fromTables: true, needsOrders: true, draw: drawWarehouse},
+	{name: "extract", task: "Extract shipments", fromTables: true, draw: drawExtract},
 }
 
 // Names lists the built-in workloads.
@@ -63,6 +64,20 @@ func drawLoad(b *builder, _ input, lines design.Stream) {
 	b.writeTable(lines, model.Table{Name: tpch.LineItem.Name, Columns: tpch.LineItem.Columns})
 }
 
+// drawExtract reads the whole table for half its columns, and converts its text for a Unicode destination.
+func drawExtract(b *builder, _ input, lines design.Stream) {
+	unicode := func(name, from string) design.Computed {
+		return design.Computed{Name: name, From: from, Type: model.Type{Kind: model.WStr, Length: lines.Same(from)[0].Type.Length}}
+	}
+	converted := lines.Convert("Convert to Unicode", unicode("ship_mode", "l_shipmode"), unicode("ship_instructions", "l_shipinstruct"))
+	b.writeColumns(converted, columnsNamed(converted,
+		"l_orderkey", "l_partkey", "l_linenumber", "l_quantity", "l_extendedprice", "l_shipdate", "ship_mode", "ship_instructions"))
+}
+
+func columnsNamed(rows design.Stream, names ...string) []model.TableColumn {
+	return slices.DeleteFunc(rows.Columns(), func(c model.TableColumn) bool { return !slices.Contains(names, c.Name) })
+}
+
 const discountedPrice = "l_extendedprice * (1 - l_discount)"
 
 func drawQ1(b *builder, _ input, lines design.Stream) {
@@ -93,7 +108,7 @@ func drawWarehouse(b *builder, in input, lines design.Stream) {
 	facts := []string{"l_orderkey", "l_partkey", "l_suppkey", "l_linenumber", "l_quantity", "l_shipdate", "o_custkey", "o_orderdate", "revenue"}
 	b.writeTable(sales, model.Table{
 		Name:    "fact_sales",
-		Columns: slices.DeleteFunc(sales.Columns(), func(c model.TableColumn) bool { return !slices.Contains(facts, c.Name) }),
+		Columns: columnsNamed(sales, facts...),
 		// A fact table usually has an index for each dimension that it is joined with.
 		Indexes: []model.Index{
 			{Name: "fact_sales_by_date", Columns: []string{"o_orderdate"}},

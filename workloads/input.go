@@ -7,41 +7,72 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/ssistune/ssistune/engine"
 	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/database/scratchtable"
 	"github.com/ssistune/ssistune/internal/design"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/scratch"
 	"github.com/ssistune/ssistune/workloads/internal/tpch"
 )
 
-// input says where a built-in workload finds its tables: in the database if they are listed there,
+// input says where a built-in workload finds its tables: in the database if they have a name there,
 // and otherwise as files in the folder.
 type input struct {
 	dir, dsn   string
-	inDatabase map[*tpch.Table]bool
+	inDatabase map[*tpch.Table]string
+	// staged says that the database holds just the rows that were asked for.
+	staged bool
 }
 
 func (b *builder) prepareInput(w builtIn) (in input, err error) {
-	if b.From != "" {
-		return input{dsn: b.From, inDatabase: map[*tpch.Table]bool{tpch.LineItem: true, tpch.Orders: true}}, nil
-	}
 	tables := []*tpch.Table{tpch.LineItem}
 	if w.needsOrders {
 		tables = append(tables, tpch.Orders)
 	}
+	if b.From != "" {
+		return b.prepareDatabase(tables)
+	}
 	if in.dir, err = b.provideFiles(tables); err != nil {
 		return in, err
 	}
-	in.inDatabase = map[*tpch.Table]bool{tpch.LineItem: w.fromTables, tpch.Orders: w.needsOrders && (w.fromTables || b.ReferenceInDatabase)}
-	if !in.inDatabase[tpch.LineItem] && !in.inDatabase[tpch.Orders] {
+	in.inDatabase = map[*tpch.Table]string{}
+	for _, table := range tables {
+		if w.fromTables || table == tpch.Orders && b.ReferenceInDatabase {
+			in.inDatabase[table] = table.Name
+		}
+	}
+	if len(in.inDatabase) == 0 {
 		return in, nil
 	}
 	path, err := b.scratchPath("source.db")
 	if err != nil {
 		return in, err
 	}
-	in.dsn = connect.SQLiteDSN(path)
+	in.dsn, in.staged = connect.SQLiteDSN(path), true
+	return in, b.stage(in)
+}
+
+// prepareDatabase takes the user's tables. On a server that lacks them, it stages generated data in scratch tables.
+func (b *builder) prepareDatabase(tables []*tpch.Table) (in input, err error) {
+	in = input{dsn: b.From, inDatabase: map[*tpch.Table]string{tpch.LineItem: tpch.LineItem.Name, tpch.Orders: tpch.Orders.Name}}
+	switch in.staged, err = extract.ServerLacks(b.ctx, b.From, tpch.LineItem.Name); {
+	case err != nil || !in.staged:
+		return in, err
+	case b.Scale == 0:
+		return in, fmt.Errorf("%s has no table lineitem; with --scale, generated data is staged there in scratch tables", connect.Redact(b.From))
+	}
+	b.Data = ""
+	if in.dir, err = b.provideFiles(tables); err != nil {
+		return in, err
+	}
+	if b.workload.tables, err = scratchtable.Open(b.ctx, b.From); err != nil {
+		return in, err
+	}
+	clear(in.inDatabase)
+	for _, table := range tables {
+		in.inDatabase[table] = b.workload.tables.NewName()
+	}
 	return in, b.stage(in)
 }
 
@@ -71,40 +102,23 @@ func (b *builder) provideFiles(tables []*tpch.Table) (dir string, err error) {
 	return dir, generate(b.ctx, dir, b.workload.Scale, tables)
 }
 
-// stage loads files into the tables that a workload reads, with a package of its own.
-func (b *builder) stage(in input) error {
-	staging := &builder{Options: Options{To: in.dsn}, pkg: &model.Package{}}
-	load := func(table *tpch.Table) {
-		rows := staging.readFile(staging.newFlow("Stage "+table.Name), "Read "+table.Name+".tbl", table.File(in.dir), table.Columns)
-		staging.writeTable(rows, model.Table{Name: table.Name, Columns: table.Columns})
-	}
-	if in.inDatabase[tpch.Orders] {
-		load(tpch.Orders)
-		staging.pkg.Tasks = append(staging.pkg.Tasks, model.Task{Name: "Index orders", ExecuteSQL: &model.ExecuteSQL{
-			Connection: destinationConnection, SQL: "CREATE INDEX orders_by_key ON orders (o_orderkey)",
-		}})
-	}
-	if in.inDatabase[tpch.LineItem] {
-		staging.Rows = b.Rows
-		load(tpch.LineItem)
-	}
-	_, err := engine.Run(b.ctx, model.Seal(staging.pkg))
-	return err
-}
-
 func (b *builder) query(in input, table *tpch.Table) model.Query {
-	if in.inDatabase[table] {
-		return model.Query{Connection: b.connect(model.Connection{Name: "Source", DSN: in.dsn}), Table: table.Name}
+	if name := in.inDatabase[table]; name != "" {
+		return model.Query{Connection: b.connect(model.Connection{Name: "Source", DSN: in.dsn}), Table: name}
 	}
 	return model.Query{Connection: b.connect(model.Connection{Name: table.Name + ".tbl", File: table.File(in.dir)})}
 }
 
 func (b *builder) readLineItems(flow *design.Flow, in input) design.Stream {
 	table := tpch.LineItem
-	if in.inDatabase[table] {
-		return flow.Source("Extract lineitem", model.DatabaseSource{Query: b.query(in, table), MaxRows: b.Rows}, table.Columns)
+	if in.inDatabase[table] == "" {
+		return b.readFile(flow, "Read lineitem.tbl", table.File(in.dir), table.Columns)
 	}
-	return b.readFile(flow, "Read lineitem.tbl", table.File(in.dir), table.Columns)
+	source := model.DatabaseSource{Query: b.query(in, table)}
+	if !in.staged {
+		source.MaxRows = b.Rows
+	}
+	return flow.Source("Extract lineitem", source, table.Columns)
 }
 
 func (b *builder) lookUpOrders(in input, lines design.Stream) design.Stream {

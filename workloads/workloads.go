@@ -16,6 +16,7 @@ import (
 
 	"github.com/ssistune/ssistune/engine"
 	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/database/scratchtable"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/scratch"
 	"github.com/ssistune/ssistune/internal/usage"
@@ -61,6 +62,7 @@ type Workload struct {
 	Layout *Layout
 
 	scratch *scratch.Dir
+	tables  *scratchtable.Set
 }
 
 // Generates reports whether opening a target would generate its data.
@@ -92,11 +94,14 @@ func Open(ctx context.Context, target string, o Options) (*Workload, error) {
 }
 
 // Close removes the workload's scratch data.
-func (w *Workload) Close() error {
-	if w.scratch == nil {
-		return nil
+func (w *Workload) Close() (err error) {
+	if w.tables != nil {
+		err, w.tables = w.tables.Close(), nil
 	}
-	return w.scratch.Remove()
+	if w.scratch == nil {
+		return err
+	}
+	return errors.Join(err, w.scratch.Remove())
 }
 
 func (o Options) check(target string) error {
@@ -114,7 +119,7 @@ func (o Options) check(target string) error {
 		return errors.New("--from and --scale do not apply to a flat file; --rows limits how much of it is read")
 	}
 	if o.From != "" {
-		if _, err := connect.SQLitePath(o.From); err != nil {
+		if _, err := connect.Check(o.From); err != nil {
 			return fmt.Errorf("--from: %w", err)
 		}
 	}

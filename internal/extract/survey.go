@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/database/connect"
 	"github.com/ssistune/ssistune/internal/model"
-	"github.com/ssistune/ssistune/internal/vector"
 )
 
 // Survey returns a package whose sources know the facts of their tables. It only reads, and passes over
@@ -37,6 +35,21 @@ func Survey(ctx context.Context, pkg *model.Package) (_ *model.Package, err erro
 		}
 	}
 	return pkg, err
+}
+
+// ServerLacks reports whether a DSN names a server, and one without some table or view that its user can see.
+func ServerLacks(ctx context.Context, dsn, table string) (lacks bool, err error) {
+	db, err := connect.Open(dsn)
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = cmp.Or(err, db.Close()) }()
+	if db.Product() == database.SQLite {
+		return false, nil
+	}
+	list, from := dialect{db}.catalog(table)
+	columns, err := readText(ctx, db, list, from)
+	return err == nil && len(columns) == 0, err
 }
 
 func surveyTable(ctx context.Context, dsn, table string, columns []model.Column) (facts []model.ColumnFacts, err error) {
@@ -100,36 +113,5 @@ func record(f *model.ColumnFacts, answers []string) {
 		f.Longest = int(most)
 	} else {
 		f.Least, f.Most = least, most
-	}
-}
-
-// readText returns some expressions as text, with "" for NULL.
-func readText(ctx context.Context, db database.Database, list []string, from string) (rows [][]string, err error) {
-	const batchRows = 256
-	text := model.Type{Kind: model.WStr, Length: 256}
-	items, names, vectors := make([]string, len(list)), make([]string, len(list)), make([]*vector.Vector, len(list))
-	for i, item := range list {
-		names[i], vectors[i] = fmt.Sprintf("c%d", i), vector.New(text)
-		items[i] = dialect{db}.cast(item, text) + " AS " + names[i]
-	}
-	cursor, err := db.Prepare(database.Select{Query: model.Query{SQL: "SELECT " + strings.Join(items, ", ") + " FROM " + from}, Columns: names})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = cmp.Or(err, cursor.Close()) }()
-	for {
-		n, err := cursor.Read(ctx, vectors, batchRows)
-		if n == 0 || err != nil {
-			return rows, err
-		}
-		for i := range n {
-			row := make([]string, len(vectors))
-			for j, v := range vectors {
-				if !v.IsNull(i) {
-					row[j] = string(v.Bytes(i))
-				}
-			}
-			rows = append(rows, row)
-		}
 	}
 }
