@@ -69,9 +69,12 @@ func (r Request) Run(ctx context.Context) (*Outcome, error) {
 }
 
 func (r Request) check(ctx context.Context, packages, beside []*model.Package) ([]rule.Finding, []*model.FileError) {
-	families := map[string][]*model.Package{}
+	members, families := map[string][]*model.Package{}, map[string]*rule.Family{}
 	for _, pkg := range slices.Concat(packages, beside) {
-		families[family(pkg)] = append(families[family(pkg)], pkg)
+		members[family(pkg)] = append(members[family(pkg)], pkg)
+	}
+	for name, all := range members {
+		families[name] = rule.NewFamily(all...)
 	}
 	findings, errs := make([][]rule.Finding, len(packages)), make([][]*model.FileError, len(packages))
 	var workers errgroup.Group
@@ -79,7 +82,7 @@ func (r Request) check(ctx context.Context, packages, beside []*model.Package) (
 	for i, pkg := range packages {
 		workers.Go(func() error {
 			if ctx.Err() == nil {
-				findings[i], errs[i] = rule.Check(r.Rules, pkg, families[family(pkg)]...)
+				findings[i], errs[i] = families[family(pkg)].Check(r.Rules, pkg)
 			}
 			return nil
 		})

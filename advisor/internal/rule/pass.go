@@ -6,13 +6,12 @@ import (
 
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/plan"
+	"github.com/ssistune/ssistune/internal/units"
 )
 
 // Pass is what a check gets: groundwork that is done once for a package. A check changes none of it.
 type Pass struct {
 	Package *model.Package
-	// Siblings are the other packages of its project or folder.
-	Siblings []*model.Package
 	// Version is the release that advice must fit. Package.Target says how sure that is.
 	Version model.Version
 	// Scopes are the tasks, containers and event handlers that can run, each before what it holds.
@@ -22,6 +21,7 @@ type Pass struct {
 	// Unplanned are the other data flows.
 	Unplanned []Unplanned
 
+	family   *Family
 	rule     *Rule
 	findings []Finding
 }
@@ -38,8 +38,13 @@ type Flow struct {
 // HasLargeBuffers reports whether someone has prepared the flow for many rows. Little else in a package tells.
 func (f *Flow) HasLargeBuffers() bool {
 	set, usual := f.Settings, model.DefaultSettings()
+	// A size that wide rows need to reach the usual number says nothing of how many there are.
+	explained := usual.DefaultBufferSize
+	for _, tree := range f.Trees {
+		explained = max(explained, tree.RowBytes*usual.DefaultBufferMaxRows+units.MB)
+	}
 	return !f.Task.Overridden(model.DefaultBufferSize, model.DefaultBufferMaxRows, model.AutoAdjustBufferSize) &&
-		(set.DefaultBufferSize > usual.DefaultBufferSize || set.DefaultBufferMaxRows > usual.DefaultBufferMaxRows)
+		(set.DefaultBufferSize > explained || set.DefaultBufferMaxRows > usual.DefaultBufferMaxRows)
 }
 
 // Report records a finding of the rule that is being checked.
@@ -57,9 +62,14 @@ func (p *Pass) Report(f Finding) {
 }
 
 // Check runs rules over a package and returns their findings, ranked, with an error for each data flow
-// that is broken. One that is only unfinished is left to a rule. Siblings may include the package itself.
-func Check(rules []*Rule, pkg *model.Package, siblings ...*model.Package) ([]Finding, []*model.FileError) {
-	pass, errs := newPass(pkg, siblings)
+// that is broken. One that is only unfinished is left to a rule.
+func Check(rules []*Rule, pkg *model.Package) ([]Finding, []*model.FileError) {
+	return NewFamily(pkg).Check(rules, pkg)
+}
+
+// Check is for one package of a family, whose rules may then look at the others.
+func (f *Family) Check(rules []*Rule, pkg *model.Package) ([]Finding, []*model.FileError) {
+	pass, errs := newPass(pkg, f)
 	for _, r := range rules {
 		pass.rule = r
 		r.Check(pass)
@@ -69,13 +79,8 @@ func Check(rules []*Rule, pkg *model.Package, siblings ...*model.Package) ([]Fin
 	return findings, errs
 }
 
-func newPass(pkg *model.Package, siblings []*model.Package) (pass *Pass, errs []*model.FileError) {
-	pass = &Pass{Package: pkg, Version: pkg.Target.Version}
-	for _, sibling := range siblings {
-		if sibling != pkg {
-			pass.Siblings = append(pass.Siblings, sibling)
-		}
-	}
+func newPass(pkg *model.Package, family *Family) (pass *Pass, errs []*model.FileError) {
+	pass = &Pass{Package: pkg, Version: pkg.Target.Version, family: family}
 	for scope := range pkg.Walk() {
 		if scope.Disabled() {
 			continue

@@ -11,6 +11,7 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/dtsx/dtsxtest"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
 )
 
 // reporting returns a valid rule that reports the given findings.
@@ -64,9 +65,9 @@ func TestPassHoldsOnlyWhatCanRun(t *testing.T) {
 		"\n"+dtsxtest.FlowXML("Broken", source+destination+`<path startId="read" endId="write"/>`))
 	pkg.Tasks[1].Disabled = true
 	var pass rule.Pass
-	_, errs := rule.Check([]*rule.Rule{{Check: func(p *rule.Pass) { pass = *p }}}, pkg, pkg, &model.Package{})
-	if len(pass.Scopes) != 3 || len(pass.Flows) != 1 || len(pass.Siblings) != 1 {
-		t.Errorf("the pass has %d scopes, %d flows and %d siblings, want 3, 1 and 1", len(pass.Scopes), len(pass.Flows), len(pass.Siblings))
+	_, errs := rule.Check([]*rule.Rule{{Check: func(p *rule.Pass) { pass = *p }}}, pkg)
+	if len(pass.Scopes) != 3 || len(pass.Flows) != 1 {
+		t.Errorf("the pass has %d scopes and %d flows, want 3 and 1", len(pass.Scopes), len(pass.Flows))
 	}
 	if len(pass.Unplanned) != 2 || !pass.Unplanned[0].IsUnfinished() || pass.Unplanned[1].IsUnfinished() {
 		t.Errorf("unplanned = %v, want Unfinished and Broken", pass.Unplanned)
@@ -107,6 +108,30 @@ func TestValidateRefuses(t *testing.T) {
 		spoil(rules[0])
 		if err := rule.Validate(rules); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAFamilyIsSurveyedOnce(t *testing.T) {
+	surveyed := 0
+	size := &rule.Survey[int]{Take: func(all []*model.Package) int { surveyed++; return len(all) }}
+	packages := []*model.Package{{}, {}, {}}
+	family, total := rule.NewFamily(packages...), 0
+	for _, pkg := range packages {
+		family.Check([]*rule.Rule{{Check: func(p *rule.Pass) { total += size.Of(p) }}}, pkg)
+	}
+	if surveyed != 1 || total != 9 {
+		t.Errorf("surveyed %d times, for a total of %d", surveyed, total)
+	}
+}
+
+func TestBuffersThatWideRowsNeedAreNoSignOfManyRows(t *testing.T) {
+	for rowBytes, want := range map[int]bool{100: true, 8000: false} {
+		settings := model.DefaultSettings()
+		settings.DefaultBufferSize = 77 << 20
+		flow := rule.Flow{Scope: &model.Scope{Task: &model.Task{}}, Flow: &plan.Flow{Settings: settings, Trees: []*plan.Tree{{RowBytes: rowBytes}}}}
+		if flow.HasLargeBuffers() != want {
+			t.Errorf("with rows of %d bytes, got %v", rowBytes, !want)
 		}
 	}
 }

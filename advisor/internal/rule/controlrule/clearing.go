@@ -2,48 +2,42 @@ package controlrule
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/internal/footprint"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/sqltext"
 )
 
-// clears reports whether a package empties a table, or deletes from it. Every package of a project may
-// ask this of every other, so only the statements that hold the table's name are scanned.
-func clears(pkg *model.Package, table sqltext.Name) bool {
-	key := table.Key()
-	for scope := range pkg.Walk() {
-		if mentions(scope.Task, key) && slices.ContainsFunc(footprint.OfTask(scope).Tables, func(t footprint.Table) bool {
-			return (t.Action.Empties() || t.Action == sqltext.Delete || t.Action == sqltext.Merge) && table.MayBe(t.Table)
-		}) {
-			return true
-		}
-	}
-	return false
+// clearing is what some packages empty or delete from.
+type clearing struct {
+	// tables is keyed by the names' Key.
+	tables map[string][]sqltext.Name
+	// opaque says that they do something unseen, which could be to empty any table.
+	opaque bool
 }
 
-func mentions(task *model.Task, key string) bool {
-	holdsKey := func(sql string) bool { return strings.Contains(strings.ToUpper(sql), key) }
-	if task.DataFlow == nil {
-		return task.ExecuteSQL != nil && holdsKey(task.ExecuteSQL.SQL)
-	}
-	for i := range task.DataFlow.Components {
-		if sql, _ := task.DataFlow.Components[i].Property(model.SQLCommand); holdsKey(sql.Value) {
-			return true
+var familyClearing = &rule.Survey[clearing]{Take: clearingBy}
+
+func clearingBy(packages []*model.Package) clearing {
+	c := clearing{tables: map[string][]sqltext.Name{}}
+	for _, pkg := range packages {
+		c.opaque = c.opaque || pkg.HasOpaqueConfiguration()
+		for scope := range pkg.Walk() {
+			touched := footprint.OfTask(scope)
+			c.opaque = c.opaque || touched.Unknown != "" && mayClearTables(scope.Task)
+			for _, t := range touched.Tables {
+				if t.Action.Empties() || t.Action == sqltext.Delete || t.Action == sqltext.Merge {
+					c.tables[t.Table.Key()] = append(c.tables[t.Table.Key()], t.Table)
+				}
+			}
 		}
 	}
-	return false
+	return c
 }
 
-// mayClearAny reports whether a package does something unseen, which could be to empty any table.
-func mayClearAny(pkg *model.Package) bool {
-	for scope := range pkg.Walk() {
-		if mayClearTables(scope.Task) && footprint.OfTask(scope).Unknown != "" {
-			return true
-		}
-	}
-	return pkg.HasOpaqueConfiguration()
+func (c clearing) clears(table sqltext.Name) bool {
+	return slices.ContainsFunc(c.tables[table.Key()], table.MayBe)
 }
 
 func mayClearTables(task *model.Task) bool {

@@ -65,7 +65,7 @@ func TestSiblingsCanClearAStagingTable(t *testing.T) {
 	pkg := parse(t, `<Flow name="Load">`+source+`<OLEDBDestination OpenRowset="stg.Orders"/></Flow>`)
 	for sql, want := range map[string]int{"TRUNCATE TABLE stg.Orders": 0, "EXEC Prepare": 0, "TRUNCATE TABLE dbo.Orders": 1} {
 		sibling := parse(t, "<DTS:Executables>"+executeSQL("Prepare", sql)+"</DTS:Executables>")
-		if findings, _ := rule.Check([]*rule.Rule{stagingNeverCleared}, pkg, sibling); len(findings) != want {
+		if findings, _ := rule.NewFamily(pkg, sibling).Check([]*rule.Rule{stagingNeverCleared}, pkg); len(findings) != want {
 			t.Errorf("beside %q: got %d findings, want %d", sql, len(findings), want)
 		}
 	}

@@ -3,7 +3,6 @@ package controlrule
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -28,13 +27,12 @@ var stagingNeverCleared = &rule.Rule{
 	Check: func(pass *rule.Pass) {
 		cleared, kept := stagingLoads(pass)
 		isOddOneOut := len(kept) == 1 && cleared >= fewestClearedPeers
-		opaque := sync.OnceValue(func() bool { return mayClearAny(pass.Package) || slices.ContainsFunc(pass.Siblings, mayClearAny) })
 		for _, l := range kept {
 			target, _ := l.target()
-			clearedElsewhere := slices.ContainsFunc(pass.Siblings, func(sibling *model.Package) bool { return clears(sibling, target.Table) })
+			family := familyClearing.Of(pass)
 			f := l.finding(model.OpenRowset, "%s loads %s, which neither this package nor one beside it empties.", quoted(l.node.Name), l.tableName())
 			switch {
-			case clearedElsewhere, !isOddOneOut && opaque():
+			case family.clears(target.Table), !isOddOneOut && family.opaque:
 				continue
 			case isOddOneOut:
 				f.Message = fmt.Sprintf("%s loads %s, the only one of %d staging tables that the package does not empty.", quoted(l.node.Name), l.tableName(), cleared+1)
@@ -50,6 +48,7 @@ var stagingNeverCleared = &rule.Rule{
 // stagingLoads counts the staging tables that the package loads and clears, and returns a load for each of the others.
 func stagingLoads(pass *rule.Pass) (cleared int, kept []*load) {
 	seen := map[string]bool{}
+	own := sync.OnceValue(func() clearing { return clearingBy([]*model.Package{pass.Package}) })
 	for l := range loads(pass) {
 		name, _ := sqltext.ParseName(l.Table.Name)
 		spelled := strings.TrimPrefix(name.Schema+"."+name.Object, ".")
@@ -61,7 +60,7 @@ func stagingLoads(pass *rule.Pass) (cleared int, kept []*load) {
 		if _, looksFirst := l.findRival(func(use tableUse) bool { return use.Action != sqltext.Insert }); !known || looksFirst {
 			continue
 		}
-		if seen[name.Key()] = true; clears(pass.Package, name) {
+		if seen[name.Key()] = true; own().clears(name) {
 			cleared++
 		} else {
 			kept = append(kept, l)
