@@ -2,9 +2,11 @@ package suggest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ssistune/ssistune/internal/flatfile"
@@ -143,6 +145,8 @@ func (p *profile) narrowestType(locale model.Locale) (t model.Type, remark strin
 	if locale.DateOrder == model.MonthFirst {
 		moment = &p.moments[1]
 	}
+	asNumber := furthest(number.reading, p.numbers[0].reading, p.numbers[1].reading)
+	asMoment := furthest(moment.reading, p.moments[0].reading, p.moments[1].reading)
 	switch {
 	case p.values == 0:
 		remark = "it has no values"
@@ -155,10 +159,10 @@ func (p *profile) narrowestType(locale model.Locale) (t model.Type, remark strin
 		remark = "its numbers have too many digits"
 	case moment.holds():
 		return moment.narrowestType(), ""
-	case number.fitted > 0:
-		remark = because(number.misfit)
-	case moment.fitted > 0:
-		remark = because(moment.misfit)
+	case asNumber.fitted > 0:
+		remark = because(asNumber.misfit)
+	case asMoment.fitted > 0:
+		remark = because(asMoment.misfit)
 	case p.firstNotBool.line != p.first.line:
 		remark = because(p.firstNotBool)
 	case shortYear.MatchString(p.first.text):
@@ -167,6 +171,17 @@ func (p *profile) narrowestType(locale model.Locale) (t model.Type, remark strin
 		remark = because(p.first)
 	}
 	return p.textType(), remark
+}
+
+// furthest returns the reading that failed last. A column that no reading fits has no say in the file's
+// locale, so the value that the chosen one stumbles over may be a sound one.
+func furthest(chosen reading, all ...reading) reading {
+	for _, r := range all {
+		if r.holds() {
+			return chosen
+		}
+	}
+	return slices.MaxFunc(append([]reading{chosen}, all...), func(a, b reading) int { return cmp.Compare(a.fitted, b.fitted) })
 }
 
 func because(misfit sample) string {

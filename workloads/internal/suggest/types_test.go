@@ -33,6 +33,8 @@ func TestNarrowestSafeType(t *testing.T) {
 		{"+4930123456", "STR(11,1252)", `line 2 has "+4930123456"`},
 		{"12E3", "STR(4,1252)", `line 2 has "12E3"`},
 		{"n/a|1|2", "STR(3,1252)", `line 2 has "n/a"`},
+		{"1.234,50|-3,5|NULL", "STR(8,1252)", `line 4 has "NULL"`},
+		{"01/31/2024|n/a", "STR(10,1252)", `line 3 has "n/a"`},
 		{"$5.00|$6.00", "STR(5,1252)", `line 2 has "$5.00"`},
 		{"(5.25)|1.00", "STR(6,1252)", `line 2 has "(5.25)"`},
 		{"1\u00a0234,50", "WSTR(8)", `line 2 has "1\u00a0234,50"`},
