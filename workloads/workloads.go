@@ -102,7 +102,7 @@ func (w *Workload) Close() error {
 func (o Options) check(target string) error {
 	switch isPackage := slices.Contains([]string{".dtsx", ".ispac", ".dtproj"}, strings.ToLower(filepath.Ext(target))); {
 	case isPackage:
-		return fmt.Errorf("%s: SSIS package files cannot be read yet", target)
+		return fmt.Errorf("%s: SSIS package files cannot be run yet; analyze and explain read them", target)
 	case dsnLike.MatchString(target):
 		// The target is left out, since it may hold a password.
 		return errors.New("a database is not a target; name it with --from or --to")
