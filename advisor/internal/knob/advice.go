@@ -21,7 +21,8 @@ func Advise(r *result.Recommendation) {
 		step.Action, step.Price = key.advise(value)
 		r.Steps = append(r.Steps, step)
 		allOnTasks = allOnTasks && key.OnTask
-		overrides += fmt.Sprintf(` /Set \Package\FLOW.Properties[%s];%s`, key.Name, value)
+		// The quotes are for a name with spaces, and for PowerShell, where a semicolon ends the command.
+		overrides += fmt.Sprintf(` /Set "\Package\FLOW.Properties[%s];%s"`, key.Name, value)
 	}
 	// dtexec can set the properties of a task, but not restructure a component.
 	if allOnTasks {

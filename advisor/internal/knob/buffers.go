@@ -3,6 +3,7 @@ package knob
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
@@ -66,7 +67,10 @@ var defaultBufferMaxRows = &Knob{
 		return ""
 	},
 	advise: func(v result.Value) (action, price string) {
-		return setProperty("DefaultBufferMaxRows", v.String()), ""
+		if whole(v) < int64(model.DefaultSettings().DefaultBufferMaxRows) {
+			price = "Small buffers suit the built-in engine, while SSIS is reported to gain from larger ones: confirm this on SSIS first."
+		}
+		return setProperty("DefaultBufferMaxRows", v.String()), price
 	},
 }
 
@@ -104,4 +108,32 @@ func tryBuffers(s Situation, current result.Value) []option {
 		options, previous = append(options, o), rows
 	}
 	return options
+}
+
+// steadyBuffers is ten times those that a tree keeps, and has to allocate in every run however short.
+const steadyBuffers = 50
+
+// BufferCaveats warns against a gain from the size of buffers that was confirmed on only a few of them.
+// Query 1 gained 1.9 times from smaller buffers on 60,000 rows, and next to nothing on 1.8 million.
+func BufferCaveats(pkg *model.Package, rows int64, experiments []result.Experiment) []string {
+	resized := slices.ContainsFunc(experiments, func(e result.Experiment) bool {
+		if e.Phase != result.Confirm || e.Verdict != result.Faster {
+			return false
+		}
+		for text := range e.Changes {
+			if key, _ := parseKey(text); key.Knob == defaultBufferMaxRows || key.Knob == defaultBufferSize || key.Knob == autoAdjustBufferSize {
+				return true
+			}
+		}
+		return false
+	})
+	if !resized {
+		return nil
+	}
+	size := int64(Situation{holders: defaultBufferMaxRows.holders(objects(pkg))}.busiestTree().RowsPerBuffer)
+	if buffers := (rows + size - 1) / size; buffers < steadyBuffers {
+		return []string{fmt.Sprintf("A run filled only %s, where setting up weighs heavily. A gain from the size of buffers may vanish in a longer load: measure again with %s or more.",
+			units.Plural(buffers, "buffer"), units.Plural(steadyBuffers*size, "row"))}
+	}
+	return nil
 }

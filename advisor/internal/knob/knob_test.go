@@ -172,12 +172,40 @@ func TestFastParseSparesDatesThatItWouldRefuse(t *testing.T) {
 func TestAdviceStatesPricesAndHowToConfirm(t *testing.T) {
 	r := result.Recommendation{Changes: result.Changes{"DefaultBufferSize": result.Number(200 << 20)}}
 	Advise(&r)
-	if !strings.Contains(r.Steps[0].Price, "SQL Server 2016") || !strings.Contains(r.Confirm, "Properties[DefaultBufferSize];209715200") {
+	if !strings.Contains(r.Steps[0].Price, "SQL Server 2016") || !strings.Contains(r.Confirm, `"\Package\FLOW.Properties[DefaultBufferSize];209715200"`) {
 		t.Errorf("got %+v", r)
 	}
 	r = result.Recommendation{Changes: result.Changes{"EngineThreads": result.Number(4), "LookupCache": result.Word("full")}}
 	Advise(&r)
 	if !strings.Contains(r.Steps[1].Price, "letter case") || strings.Contains(r.Confirm, "/Set") {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestACommaWithinANumberIsNotReadAsAList(t *testing.T) {
+	for _, text := range []string{"MaxInsertCommitSize=5,000", "MaxInsertCommitSize=100,10,050", "MaxInsertCommitSize=2,147,483,647", "DefaultBufferSize=1,5MB"} {
+		if settings, err := Parse([]string{text}); err == nil || !strings.Contains(err.Error(), "a comma separates values") {
+			t.Errorf("%s gave %v, %v", text, settings, err)
+		}
+	}
+	if settings, err := Parse([]string{"MaxInsertCommitSize=100,0,500,1000"}); err != nil || len(settings[0].Choices) != 4 {
+		t.Errorf("a list gave %v, %v", settings, err)
+	}
+}
+
+func TestAGainFromBuffersNeedsManyOfThem(t *testing.T) {
+	confirmed := func(knob string) []result.Experiment {
+		return []result.Experiment{{Phase: result.Confirm, Verdict: result.Faster, Changes: result.Changes{knob: count(1000)}}}
+	}
+	pkg := everyKnob()
+	if got := BufferCaveats(pkg, 55_000, confirmed("DefaultBufferMaxRows")); len(got) != 1 || !strings.Contains(got[0], "only 6 buffers") {
+		t.Errorf("a short run gave %q", got)
+	}
+	if got := append(BufferCaveats(pkg, 500_000, confirmed("DefaultBufferMaxRows")), BufferCaveats(pkg, 55_000, confirmed("EngineThreads"))...); got != nil {
+		t.Errorf("a long run, or another knob, gave %q", got)
+	}
+	smaller := result.Recommendation{Changes: confirmed("DefaultBufferMaxRows")[0].Changes}
+	if Advise(&smaller); !strings.Contains(smaller.Steps[0].Price, "SSIS is reported to gain from larger") {
+		t.Errorf("smaller buffers are advised as %+v", smaller.Steps)
 	}
 }

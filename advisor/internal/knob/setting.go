@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,18 +55,35 @@ func Parse(texts []string) (settings []Setting, err error) {
 		if slices.ContainsFunc(settings, func(other Setting) bool { return other.Key == s.Key }) {
 			return nil, usage.Mark(fmt.Errorf("%s is set twice", s.Key))
 		}
-		for part := range strings.SplitSeq(text[equals+1:], ",") {
-			value, err := s.parse(part)
-			if err != nil {
-				return nil, usage.Mark(err)
-			}
-			if !slices.Contains(s.Choices, value) {
-				s.Choices = append(s.Choices, value)
-			}
+		if s.Choices, err = s.parseList(text[equals+1:]); err != nil {
+			return nil, usage.Mark(err)
 		}
 		settings = append(settings, s)
 	}
 	return settings, nil
+}
+
+// thousands matches 10,000, which as a list would be 10 and 0, and the greatest value as it is shown.
+var thousands = regexp.MustCompile(`\d,0\d\d|2,147,483,647`)
+
+func (k *Knob) parseList(list string) (values []result.Value, err error) {
+	const commas = "a comma separates values, so write numbers as 10000 or 1.5MB"
+	if thousands.MatchString(list) {
+		return nil, fmt.Errorf("%s cannot be %q: %s", k.Name, list, commas)
+	}
+	for part := range strings.SplitSeq(list, ",") {
+		value, err := k.parse(part)
+		if _, numeric := k.Values.(number); err != nil && numeric && part != list {
+			err = fmt.Errorf("%w (%s)", err, commas)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values, nil
 }
 
 // Single returns settings of one value each as changes.
