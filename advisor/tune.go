@@ -49,8 +49,6 @@ func Tune(ctx context.Context, job Job, limits Limits) (r *result.Result, err er
 		return nil, err
 	}
 	return w.measure(ctx, factors, func(ctx context.Context, job search.Job) (search.Findings, error) {
-		// A budget of zero would mean no limit.
-		left := max(budget-time.Since(w.result.Started), time.Nanosecond)
-		return search.Tune(ctx, job, search.Limits{Budget: left, MaxRuns: limits.MaxRuns})
+		return search.Tune(ctx, job, search.Limits{Budget: budget, Spent: time.Since(w.result.Started), MaxRuns: limits.MaxRuns})
 	})
 }

@@ -46,6 +46,8 @@ type budget struct {
 	now   func() time.Time
 	start time.Time
 	runs  int
+	// preparation is the time before start, which a budget must also cover.
+	preparation float64
 	// reserved is held back for later parts of the job.
 	reserved cost
 	// overhead is the latest wall time that a run took outside its clock, without and with a digest.
@@ -56,12 +58,12 @@ func newBudget(limits Limits, now func() time.Time) budget {
 	if now == nil {
 		now = time.Now
 	}
-	b := budget{total: cost{math.Inf(1), math.Inf(1)}, now: now, start: now()}
+	b := budget{total: cost{math.Inf(1), math.Inf(1)}, now: now, start: now(), preparation: limits.Spent.Seconds()}
 	if limits.MaxRuns > 0 {
 		b.total.runs = float64(limits.MaxRuns)
 	}
 	if limits.Budget > 0 {
-		b.total.seconds = limits.Budget.Seconds()
+		b.total.seconds = max(limits.Budget-limits.Spent, time.Nanosecond).Seconds()
 	}
 	return b
 }

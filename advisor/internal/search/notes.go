@@ -69,14 +69,14 @@ func (t *tuning) wholePrice() cost {
 func (t *tuning) limitsFor(c cost) string {
 	var flags []string
 	if t.total.seconds < c.seconds || math.IsInf(t.total.runs, 1) {
-		flags = append(flags, "--budget "+spellBudget(max(c.seconds, t.total.seconds*reserveMargin)))
+		flags = append(flags, "--budget "+spellBudget(t.preparation+max(c.seconds, t.total.seconds*reserveMargin)))
 	}
 	if t.total.runs < c.runs || len(flags) == 0 {
 		flags = append(flags, fmt.Sprintf("--max-runs %.0f", max(c.runs, t.total.runs*reserveMargin)))
 	}
 	limits := strings.Join(flags, " ")
 	if len(t.log) == 0 || t.log[0].CutOff {
-		limits = fmt.Sprintf("not one run finished in %s, so nothing less than %s", units.Seconds(t.elapsed()), limits)
+		limits = fmt.Sprintf("not one run finished in %s, so nothing less than %s", units.Seconds(t.preparation+t.elapsed()), limits)
 	}
 	return limits
 }

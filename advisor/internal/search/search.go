@@ -32,7 +32,9 @@ type Job struct {
 // Limits bound a tune. Zero means no such limit.
 type Limits struct {
 	// Budget is wall time, set-up and digests included.
-	Budget  time.Duration
+	Budget time.Duration
+	// Spent is the part of it that went into preparing the job.
+	Spent   time.Duration
 	MaxRuns int
 }
 

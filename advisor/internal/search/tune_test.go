@@ -228,14 +228,17 @@ func TestLimitsAreKept(t *testing.T) {
 }
 
 func TestTightLimitsNameWhatWouldDo(t *testing.T) {
-	for _, limits := range []search.Limits{{MaxRuns: 2}, {MaxRuns: 26}, {Budget: 3 * time.Second}, {Budget: 25 * time.Second}} {
+	for _, limits := range []search.Limits{
+		{MaxRuns: 2}, {MaxRuns: 26}, {Budget: 3 * time.Second}, {Budget: 25 * time.Second},
+		{Budget: 10 * time.Minute, Spent: 575 * time.Second},
+	} {
 		f := newMachine(1, 0).warehouse().tune(t, limits)
 		wantNote(t, f, "Not tested: ")
 		flag := regexp.MustCompile(`whole job: --(budget|max-runs) (\w+) would do`).FindStringSubmatch(strings.Join(f.Notes, "\n"))
 		if flag == nil {
 			t.Fatalf("%+v: notes %q", limits, f.Notes)
 		}
-		var ample search.Limits
+		ample := search.Limits{Spent: limits.Spent}
 		ample.MaxRuns, _ = strconv.Atoi(flag[2])
 		ample.Budget, _ = time.ParseDuration(flag[2])
 		f = newMachine(1, 0).warehouse().tune(t, ample)
