@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ssistune/ssistune/advisor/internal/hostrule"
 	"github.com/ssistune/ssistune/advisor/internal/knob"
 	"github.com/ssistune/ssistune/advisor/internal/runner"
 	"github.com/ssistune/ssistune/advisor/internal/search"
@@ -19,6 +20,9 @@ import (
 
 // measure runs a tune or a sweep of the open workload, and keeps the observer up to date.
 func (w *work) measure(ctx context.Context, factors []search.Factor, run func(context.Context, search.Job) (search.Findings, error)) (*result.Result, error) {
+	if w.rows() == 0 {
+		return nil, fmt.Errorf("%s: there are no rows to load, so there is nothing to measure", w.Target)
+	}
 	if to := w.Workload.To; to != "" && to != workloads.Discard {
 		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
 	}
@@ -61,6 +65,11 @@ func (w *work) with(f search.Findings, timeline *watch.Timeline) result.Result {
 		knob.Advise(&r.Recommendations[i])
 	}
 	r.Notes = slices.Concat(f.Notes, r.Notes)
+	if f.Run != nil {
+		r.Notes = append(knob.BufferCaveats(w.pkg, f.Run.RowsRead, f.Experiments), r.Notes...)
+	}
 	r.Log, r.Timeline = f.Log, timeline.Moments()
+	watch.MarkShortRuns(&r)
+	r.Findings = hostrule.CheckThroughout(r.Host, r.Timeline)
 	return r
 }

@@ -24,6 +24,7 @@ func Profile(ctx context.Context, options probes.Options, commandLine []string) 
 		Version: version.String(), Started: started, Seconds: time.Since(started).Seconds(), Status: statusOf(err),
 		Host: host, Findings: hostrule.Check(host),
 	}
+	r.Rules = citedRules(r)
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, failure := range joined.Unwrap() {
 			r.Errors = append(r.Errors, result.Error{Message: failure.Error()})

@@ -3,7 +3,6 @@ package advisor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -31,8 +30,6 @@ const (
 	shortestToTime = 0.001
 )
 
-var errNoRows = errors.New("there are no rows to load, so there is nothing to measure")
-
 // openSized opens the workload with as much data as makes a run take about so long, unless the job says how much.
 func (w *work) openSized(ctx context.Context, run time.Duration) (s knob.Situation, err error) {
 	generates := workloads.Generates(w.Target, w.Workload)
@@ -46,9 +43,6 @@ func (w *work) openSized(ctx context.Context, run time.Duration) (s knob.Situati
 	}
 	if err != nil {
 		return s, err
-	}
-	if w.rows() == 0 {
-		return s, fmt.Errorf("%s: %w", w.Target, errNoRows)
 	}
 	return knob.Situation{Package: w.pkg, Rows: w.rows(), Sampled: w.rows() == w.Workload.Rows}, nil
 }

@@ -40,7 +40,7 @@ type Moment struct {
 
 // Saturation says what a run used up.
 type Saturation struct {
-	// Resource is absent if none was saturated, which means that the design is serial.
+	// Resource is absent if none was saturated: in a run that nothing disturbed, the design is then serial.
 	Resource Resource `json:"resource,omitempty"`
 	// Summary gives the finding and its evidence in a sentence or two.
 	Summary string `json:"summary"`

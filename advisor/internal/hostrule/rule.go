@@ -34,9 +34,11 @@ var All = []Rule{
 }
 
 // Check returns the findings for a host, ranked. No findings is an answer, so the slice is never nil.
-func Check(host *result.Host) []result.Finding {
+func Check(host *result.Host) []result.Finding { return check(All, host) }
+
+func check(rules []Rule, host *result.Host) []result.Finding {
 	findings := []result.Finding{}
-	for _, rule := range All {
+	for _, rule := range rules {
 		for _, s := range rule.check(host) {
 			findings = append(findings, result.Finding{
 				Rule: rule.ID, Severity: rule.Severity, Object: s.object, Message: s.fact + " " + rule.Why, Advice: rule.Advice, Evidence: result.HostEvidence,

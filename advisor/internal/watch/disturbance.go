@@ -1,6 +1,10 @@
 package watch
 
-import "github.com/ssistune/ssistune/advisor/result"
+import (
+	"slices"
+
+	"github.com/ssistune/ssistune/advisor/result"
+)
 
 const (
 	// realLoad is more than the system's own threads take when they write a run's files.
@@ -15,6 +19,32 @@ const (
 func Disturbed(host *result.Host, u result.Usage) bool {
 	own, others := orZero(u.OwnCores), orZero(u.OtherCores)
 	return others >= realLoad && own+others >= crowded*float64(host.CPU.LogicalCores) || orZero(u.StolenCores) >= realSteal*max(own, 1)
+}
+
+// MarkShortRuns judges the runs that were too short for the processors' counters by the timeline around them.
+func MarkShortRuns(r *result.Result) {
+	disturbed := map[int]bool{}
+	for i := range r.Log {
+		run := &r.Log[i]
+		if run.Usage == nil || run.Usage.OtherCores != nil {
+			continue
+		}
+		middle := run.StartSeconds + run.Seconds/2
+		if at := slices.IndexFunc(r.Timeline, func(m result.Moment) bool { return m.Seconds >= middle }); at >= 0 && Disturbed(r.Host, r.Timeline[at].Usage) {
+			run.Disturbed, disturbed[run.Run] = true, true
+		}
+	}
+	mark := func(samples []result.Sample) {
+		for i := range samples {
+			samples[i].Disturbed = samples[i].Disturbed || disturbed[samples[i].Run]
+		}
+	}
+	if r.Baseline != nil {
+		mark(r.Baseline.Samples)
+	}
+	for _, e := range r.Experiments {
+		mark(e.Samples)
+	}
 }
 
 func foreignCores(u result.Usage) float64 { return orZero(u.OtherCores) + orZero(u.StolenCores) }

@@ -18,7 +18,7 @@ const (
 	// heavyPaging is far above what a system moves when it only tidies up.
 	heavyPaging = 10 * units.MB
 	// oneThread is the range of busy processors in which a run works on one thing at a time.
-	oneThreadLeast, oneThreadMost = 0.7, 1.5
+	oneThreadLeast, oneThreadMost = 0.7, 1.25
 )
 
 // Saturation says what a run used up, or that it used up nothing. It is nil if the usage does not tell.
@@ -98,6 +98,8 @@ func unsaturated(host *result.Host, u result.Usage) string {
 	}
 	cause := "the design is serial, and waits for one operation at a time"
 	switch {
+	case Disturbed(host, u):
+		cause = "other work got in the way, so this does not show that the design is serial"
 	case own > oneThreadMost:
 		cause = "a serial part of the design holds back the rest"
 	case own >= oneThreadLeast:

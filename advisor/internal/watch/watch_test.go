@@ -38,6 +38,8 @@ func TestSaturation(t *testing.T) {
 		{four, result.Usage{OwnCores: new(0.5), NetworkBytesPerSecond: megabytes(110)}, result.NetworkResource, "carried 110 MB/s"},
 		{four, result.Usage{OwnCores: new(0.2), NetworkBytesPerSecond: megabytes(20), PagingBytesPerSecond: megabytes(1)}, "", "waits for one operation at a time"},
 		{four, result.Usage{OwnCores: new(1.1), DiskBusy: new(0.3)}, "", "(1.1 of 4 cores busy, the disk 30% of the time): the design is serial, so more cores"},
+		{four, result.Usage{OwnCores: new(1.0), OtherCores: new(1.8)}, "", "does not show that the design is serial"},
+		{four, result.Usage{OwnCores: new(1.45)}, "", "a serial part of the design"},
 		{four, result.Usage{OwnCores: new(2.5), DiskWriteBytesPerSecond: megabytes(450), DiskBusy: new(0.4)}, "", "a serial part of the design"},
 	}
 	for _, test := range tests {
@@ -86,4 +88,28 @@ func TestALongTimelineIsThinnedEvenly(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestShortRunsAreJudgedByTheTimeline(t *testing.T) {
+	calm, busy := result.Usage{OwnCores: new(1.0), OtherCores: new(0.0)}, result.Usage{OwnCores: new(1.0), OtherCores: new(1.0)}
+	r := &result.Result{
+		Host: hostWith(result.CPU{LogicalCores: 2}), Timeline: []result.Moment{{Seconds: 1, Usage: calm}, {Seconds: 2, Usage: busy}},
+		Log: []result.LoggedRun{
+			{Sample: result.Sample{Run: 1}, StartSeconds: 0.5, Usage: &result.Usage{}},
+			{Sample: result.Sample{Run: 2}, StartSeconds: 1.2, Usage: &result.Usage{}},
+			{Sample: result.Sample{Run: 3}, StartSeconds: 1.5, Usage: &calm},
+			{Sample: result.Sample{Run: 4}, StartSeconds: 2.1, Usage: &result.Usage{}},
+		},
+		Baseline:    &result.Baseline{Samples: []result.Sample{{Run: 1}}},
+		Experiments: []result.Experiment{{Samples: []result.Sample{{Run: 2}}}},
+	}
+	MarkShortRuns(r)
+	for _, run := range r.Log {
+		if run.Disturbed != (run.Run == 2) {
+			t.Errorf("run %d: disturbed is %t", run.Run, run.Disturbed)
+		}
+	}
+	if r.Baseline.Samples[0].Disturbed || !r.Experiments[0].Samples[0].Disturbed {
+		t.Errorf("the samples are %v and %v", r.Baseline.Samples, r.Experiments[0].Samples)
+	}
 }
