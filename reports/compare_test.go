@@ -74,6 +74,12 @@ func TestComparisonOfLoads(t *testing.T) {
 			func(l, _ *result.Result) { *l = *load(t, "laptop") },
 			[]string{"Flushes take 14x as long on ETL-PROD-02", "do not check all the same things", "only briefly", "busy on ETL-PROD-02"}, []string{"rows/s", "Each setting", "busy on DEV-LAPTOP"},
 		},
+		"an error is the reason": {
+			func(_, p *result.Result) {
+				p.Status, p.Errors = result.Failed, []result.Error{{Message: "the disk is full"}}
+			},
+			[]string{"is incomplete: the disk is full."}, nil,
+		},
 		"a failed run has no rate": {
 			func(_, p *result.Result) { p.Command, p.Status, p.Run.Status = "run", result.Failed, result.Failed },
 			[]string{"The run on ETL-PROD-02 is incomplete: it failed", "comparison is partial"}, []string{"The load takes"},
@@ -97,7 +103,7 @@ func TestComparisonOfHosts(t *testing.T) {
 			},
 			[]string{alike}, []string{"as long", "Worse on"},
 		},
-		"equal names": {func(h *result.Host) { h.Disks[0].Flush.P50Seconds *= 3 }, []string{"Flushes take 3x as long on b.json"}, nil},
+		"equal names": {func(h *result.Host) { h.Disks[0].Flush.P50Seconds *= 3 }, []string{"Flushes take 3x as long on b.json", "If they are one machine"}, nil},
 		"a cached disk": {
 			func(h *result.Host) { h.Disks[0].Flush.P50Seconds, h.Disks[0].Cached = 1e-5, "a RAM disk" }, nil, []string{flushes},
 		},

@@ -26,6 +26,13 @@ var hostWordings = []wording{
 		says: []string{"2 findings to act on", "lowest ceiling is 96 MB/s", "Choose High performance", "Windows does not report it"}, never: []string{noFault},
 	},
 	{
+		name: "the verdict names the troubles in words", fixture: "profile",
+		edit: func(r *result.Result) {
+			r.Rules = []result.Rule{{ID: "slow-flush", Title: "A disk is slow to flush", Why: "Commits wait.", Evidence: result.HostEvidence}}
+		},
+		says: []string{"A disk is slow to flush (C:", "Temp). The lowest ceiling"}, never: []string{"Commits wait."},
+	},
+	{
 		name: "notes are no faults, and unknown readings no clearance", fixture: "profile",
 		edit: func(r *result.Result) { r.Findings = r.Findings[2:] },
 		says: []string{"No fault was found in what could be measured", "SSIS spools to the system drive"}, never: []string{allIsWell},
@@ -67,17 +74,14 @@ var hostWordings = []wording{
 	},
 }
 
-func TestTuneGivesEachWarningOneLine(t *testing.T) {
+func TestTuneGivesEachWarningOneWholeSentence(t *testing.T) {
 	r := load(t, "tune")
-	before := render(t, r, reports.Text)
-	r.Findings[0].Message = strings.Repeat("slow ", 100)
-	r.Findings[1].Message = "It is slow. " + r.Findings[0].Message
-	after := render(t, r, reports.Text)
-	if !strings.Contains(after, " It is slow.\n") {
-		t.Errorf("a warning is not cut after its first sentence:\n%s", after)
-	}
-	if strings.Count(after, "\n") != strings.Count(before, "\n") || strings.Contains(after, "spools") {
-		t.Errorf("a long warning or a note takes room:\n%s", after)
+	r.Findings[0].Object = "/St. Gallen"
+	first := "A flush in /St. Gallen is " + strings.Repeat("very ", 30) + "slow."
+	r.Findings[0].Message = first + " Commits wait."
+	report := spaces.ReplaceAllString(render(t, r, reports.Text), " ")
+	if !strings.Contains(report, first) || strings.Contains(report, "Commits wait") || strings.Contains(report, "SSIS spools") {
+		t.Error(report)
 	}
 }
 

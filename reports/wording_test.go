@@ -25,7 +25,21 @@ func stopped(status result.Status) func(*result.Result) {
 	}
 }
 
-const keep = "Keep the current settings"
+const keep, unsettled = "Keep the current settings", "No answer yet"
+
+// refuted gives a tune's confirmation an interval that ends at high, and bounds the other changes closely.
+func refuted(r *result.Result, high float64) {
+	r.Recommendations = nil
+	for i := range r.Experiments {
+		switch e := &r.Experiments[i]; {
+		case e.Scope == result.Pipeline:
+		case isConfirm(*e):
+			e.Verdict, e.Gain = result.Inconclusive, result.Gain{Speedup: 1.03, Low: 0.98, High: high}
+		case !e.Kept && (e.Verdict == result.Faster || e.Verdict == result.Inconclusive):
+			e.Verdict, e.Gain = result.Inconclusive, result.Gain{Speedup: 1, Low: 0.9, High: 1.1}
+		}
+	}
+}
 
 type wording struct {
 	name, fixture string
@@ -44,18 +58,45 @@ var wordings = []wording{
 	},
 	{
 		name: "a refuted combination leaves its parts unconfirmed", fixture: "tune",
-		edit: func(r *result.Result) {
-			confirm := &r.Experiments[slices.IndexFunc(r.Experiments, isConfirm)]
-			confirm.Verdict, confirm.Gain = result.Inconclusive, result.Gain{Speedup: 1.03, Low: 0.98, High: 1.081}
-			r.Recommendations = nil
-		},
+		edit:  func(r *result.Result) { refuted(r, 1.081) },
 		says:  []string{keep, "SelectColumns=used: no gain above 9%", "rebuild: looked 1.62x as fast in screening, unconfirmed", "may not carry over"},
 		never: []string{"made the load", "rebuild: no gain"},
 	},
 	{
 		name: "nothing measured proves nothing", fixture: "tune",
 		edit: func(r *result.Result) { without(r, func(result.Experiment) bool { return true }) },
-		says: []string{keep, "No change could be measured"},
+		says: []string{unsettled, "no change could be measured"}, never: []string{keep},
+	},
+	{
+		name: "a wide interval clears nothing", fixture: "tune", edit: func(r *result.Result) { refuted(r, 1.41) },
+		says: []string{unsettled, "too uneven to rule out a gain", "no gain above 41%"}, never: []string{keep},
+	},
+	{
+		name: "nor does a busy machine", fixture: "tune",
+		edit: func(r *result.Result) {
+			refuted(r, 1.08)
+			for i := range r.Log {
+				r.Log[i].Disturbed = true
+			}
+		},
+		says: []string{unsettled, "best: other work disturbed most runs."}, never: []string{keep},
+	},
+	{
+		name: "nor a tune that left a value out", fixture: "tune",
+		edit: func(r *result.Result) {
+			refuted(r, 1.08)
+			r.Factors[0].Levels = append(r.Factors[0].Levels, "another")
+		},
+		says: []string{unsettled, "best: some settings were not tested."}, never: []string{keep},
+	},
+	{
+		name: "a knob without another value is named", fixture: "tune",
+		edit: func(r *result.Result) {
+			r.Experiments = append(r.Experiments, result.Experiment{
+				Phase: result.Screen, Scope: result.EndToEnd, Verdict: result.NotApplicable, Levels: map[string]string{"Lone knob": ""},
+			})
+		},
+		says: []string{"Lone knob"}, never: []string{" : does not apply"},
 	},
 	{
 		name: "interrupted", fixture: "tune", edit: stopped(result.Interrupted),

@@ -30,15 +30,10 @@ func severity(f view.Finding) string {
 	return capital(strings.Join(cells.Fit(f.Severity, marginWidth-1, 1), ""))
 }
 
-// briefFindings gives each finding one line.
+// briefFindings gives each finding one sentence.
 func (s *screen) briefFindings(label string, all view.Findings) {
 	for _, f := range all {
-		line := strings.Join(cells.Fit(f.Brief(), float64(s.width-marginWidth), 1), "")
-		// A finding opens with what was found, and that reads better than half of the next sentence.
-		if end := strings.LastIndex(line, ". "); end >= 0 && line != f.Brief() {
-			line = line[:end+1]
-		}
-		s.item(label, line)
+		s.item(label, f.Gist())
 		label = ""
 	}
 }

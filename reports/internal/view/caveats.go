@@ -21,7 +21,7 @@ func (two twoJobs) caveats() []string {
 	var all []string
 	for i, j := range two.jobs {
 		if j.isIncomplete() {
-			why := join(" ", sentence(cmp.Or(whyUnfinished[j.Status], "a part of it failed")), sentence(join("; ", j.errors()...)))
+			why := sentence(cmp.Or(join("; ", j.errors()...), whyUnfinished[j.Status], "a part of it failed"))
 			all = append(all, "The "+j.name()+" on "+two.names[i]+" is incomplete: "+why)
 		}
 		if j.wasBusy() {
@@ -37,6 +37,9 @@ func (two twoJobs) caveats() []string {
 	}
 	if a.hasQuickProfile() || b.hasQuickProfile() {
 		all = append(all, "A tune or sweep measures its host only briefly: confirm a difference between the hosts with a profile of each.")
+	}
+	if name := a.host().Name; name != "" && name == b.host().Name {
+		all = append(all, "Both hosts are called "+name+". If they are one machine, a difference in its speed comes from the moment, or from a change to it.")
 	}
 	if a.Version != b.Version {
 		all = append(all, "They come from different versions of ssistune, which may itself differ in speed.")

@@ -16,11 +16,14 @@ func disturbedAmong(samples []result.Sample) string {
 
 // disturbedRuns is "3 of 60 runs", or empty if none was.
 func (j job) disturbedRuns() string {
-	samples := each(j.Log, func(run result.LoggedRun) result.Sample { return run.Sample })
-	if n := CountDisturbed(samples); n > 0 {
-		return inCount.spell(float64(n)) + " of " + plural(len(samples), "run")
+	if n := CountDisturbed(j.samples()); n > 0 {
+		return inCount.spell(float64(n)) + " of " + plural(len(j.Log), "run")
 	}
 	return ""
+}
+
+func (j job) samples() []result.Sample {
+	return each(j.Log, func(run result.LoggedRun) result.Sample { return run.Sample })
 }
 
 func (j job) disturbance() string {

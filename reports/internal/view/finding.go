@@ -34,6 +34,17 @@ func (f Finding) Brief() string {
 	return join(": ", f.Where, f.Message)
 }
 
+// Gist is the first sentence of Brief, which says what was found.
+func (f Finding) Gist() string {
+	brief := f.Brief()
+	// A full stop within the place ends no sentence.
+	masked := strings.Replace(brief, f.Where, strings.Repeat("_", len(f.Where)), 1)
+	if end := strings.Index(masked, ". "); end >= 0 {
+		return brief[:end+1]
+	}
+	return brief
+}
+
 // Tone colours the severity.
 func (f Finding) Tone() Tone {
 	if f.Matters {
@@ -78,7 +89,10 @@ func (j job) findings() Findings { return j.withReasons(j.Findings) }
 func (j job) withReasons(findings []result.Finding) Findings {
 	untold := map[string]string{}
 	for _, rule := range j.Rules {
-		untold[rule.ID] = rule.Why
+		// A finding on a host gives the reason itself.
+		if rule.Evidence != result.HostEvidence {
+			untold[rule.ID] = rule.Why
+		}
 	}
 	priced := map[string]bool{}
 	return each(findings, func(f result.Finding) Finding {

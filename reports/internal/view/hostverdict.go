@@ -10,7 +10,7 @@ import (
 func (j job) hostVerdict() Verdict {
 	h, weighty := j.host(), j.findings().Weighty()
 	ceiling := lowestCeiling(h)
-	found := phrase("Look at %s.", join(", ", each(weighty, Finding.Name)...))
+	found := join(" ", each(weighty, j.trouble)...)
 	switch {
 	case j.isIncomplete():
 		headline := "The profile is incomplete: a part of it failed"
@@ -29,4 +29,14 @@ func (j job) hostVerdict() Verdict {
 		return Verdict{Neutral, "No fault was found in what could be measured", detail}
 	}
 	return Verdict{Good, "No fault was found in this machine", detail}
+}
+
+// trouble names a finding in a sentence of a few words: its rule's title, if the result has that.
+func (j job) trouble(f Finding) string {
+	for _, rule := range j.Rules {
+		if rule.ID == f.Rule {
+			return sentence(join(" ", rule.Title, phrase("(%s)", f.Where)))
+		}
+	}
+	return ""
 }

@@ -19,6 +19,10 @@ func (j job) setting(e result.Experiment) (names, levels []string) {
 		names = slices.Sorted(maps.Keys(e.Changes))
 		levels = each(names, func(knob string) string { return e.Changes[knob].String() })
 	}
+	if len(names) == 0 {
+		// A factor that does not apply may have no other value to name.
+		names = slices.Sorted(maps.Keys(e.Levels))
+	}
 	return names, levels
 }
 
@@ -80,6 +84,9 @@ func (j job) sharedFate(alike []result.Experiment) string {
 		if e.High > loosest.High {
 			loosest = e
 		}
+	}
+	if loosest.Verdict == result.NotApplicable {
+		return j.outcome(loosest).Words
 	}
 	return either(each(alike, j.level)) + ": " + j.outcome(loosest).Words
 }

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/ssistune/ssistune/advisor/result"
@@ -29,9 +28,12 @@ func (j job) verdict() Verdict {
 	case len(j.Recommendations) > 0:
 		best := j.Recommendations[0]
 		return Verdict{Good, changes(len(steps(best))) + " made the load " + faster(best.Speedup), ""}
-	default:
-		return Verdict{Neutral, "Keep the current settings", j.whyKeep()}
 	}
+	if doubts := j.doubts(); len(doubts) > 0 {
+		why := "This does not show that the current settings are best: " + join("; ", doubts...) + "."
+		return Verdict{Neutral, "No answer yet", join(" ", why, j.closest(), "Measure again for longer, or at a quieter time.")}
+	}
+	return Verdict{Neutral, "Keep the current settings", join(" ", "No change was confirmed to make the load faster.", j.closest())}
 }
 
 // changes counts in words where it can, so that the only figure in the headline is the gain.
@@ -68,11 +70,9 @@ func (j job) salvage() string {
 	}
 }
 
-func (j job) whyKeep() string {
-	if !slices.ContainsFunc(j.Experiments, func(e result.Experiment) bool { return e.Gain != result.Gain{} }) {
-		return "No change could be measured, so this does not show that they are the best."
-	}
-	sentences := []string{"No change was confirmed to make the load faster."}
+// closest tells of the best candidate that was not recommended, and of the time that remains.
+func (j job) closest() string {
+	var sentences []string
 	for _, e := range j.experiments(result.Confirm, result.EndToEnd) {
 		sentences = append(sentences, j.confirmation(e))
 	}
