@@ -12,7 +12,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ssistune": main}) }
+func TestMain(m *testing.M) {
+	quickProfile = os.Getenv("QUICK_PROFILE") != ""
+	testscript.Main(m, map[string]func(){"ssistune": main})
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

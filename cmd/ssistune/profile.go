@@ -13,8 +13,11 @@ import (
 	"github.com/ssistune/ssistune/probes"
 )
 
+// quickProfile spares a test of the command the full length of the probes.
+var quickProfile bool
+
 func profileCommand() *cobra.Command {
-	var options probes.Options
+	options := probes.Options{Quick: quickProfile}
 	var address, out string
 	var format formatFlag
 	cmd := &cobra.Command{
