@@ -58,30 +58,40 @@ func (s *screen) labelled(columns []view.Column, rows [][]string) {
 // fit returns the width of each column, from least up, narrowing the widest until all fit the screen.
 // Figures are never narrowed: one broken over two lines would be misread.
 func (s *screen) fit(columns []view.Column, rows [][]string, least []int) []int {
-	widths := slices.Clone(least)
+	// A longer word, such as a path, may be broken rather than squeeze all the other columns.
+	const leastWidth, longestName = 4, 22
+	widths, words := slices.Clone(least), make([]int, len(least))
 	for _, row := range rows {
 		for i, cell := range row {
 			widths[i] = min(max(widths[i], int(cells.Width(cell))), s.width)
+			for word := range strings.FieldsSeq(cell) {
+				words[i] = min(max(words[i], int(cells.Width(word))), longestName)
+			}
 		}
 	}
+	s.narrow(widths, func(i int) bool { return !columns[i].Numeric && widths[i] > max(least[i], leastWidth, words[i]) })
+	s.narrow(widths, func(i int) bool { return !columns[i].Numeric && widths[i] > max(least[i], leastWidth) })
+	return widths
+}
+
+// narrow takes from the widest column that can spare it, until all fit or none can.
+func (s *screen) narrow(widths []int, canSpare func(column int) bool) {
 	excess := len(gutter)*(len(widths)-1) - s.width
 	for _, width := range widths {
 		excess += width
 	}
 	for ; excess > 0; excess-- {
-		const leastWidth = 4
 		longest := -1
 		for i, width := range widths {
-			if !columns[i].Numeric && width > max(least[i], leastWidth) && (longest < 0 || width > widths[longest]) {
+			if canSpare(i) && (longest < 0 || width > widths[longest]) {
 				longest = i
 			}
 		}
 		if longest < 0 {
-			break
+			return
 		}
 		widths[longest]--
 	}
-	return widths
 }
 
 func (s *screen) grid(columns []view.Column, widths []int, rows [][]string) {
