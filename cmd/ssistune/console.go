@@ -66,6 +66,9 @@ func (c *console) clear() {
 }
 
 func (c *console) showEstimate(e advisor.Estimate) {
+	if e.Runs == 0 {
+		return
+	}
 	c.clear()
 	fmt.Fprintf(c.w, "%s in %s will take about %s, or longer if some are slow. A run is cut off after %s.\n",
 		units.Plural(int64(e.Settings), "setting"), units.Plural(int64(e.Runs), "run"),

@@ -52,7 +52,7 @@ func (f folder) save(r *result.Result, name string, format reports.Format) error
 func record(cmd *cobra.Command, path string, format reports.Format, run func(*console, folder) (*result.Result, error)) (err error) {
 	if path == "" {
 		if path, err = newDatedFolder(cmd.Name()); err != nil {
-			return err
+			return fmt.Errorf("cannot make a folder for the results (--out names another): %w", err)
 		}
 		// These remove only folders that are still empty, after a job that could not start.
 		defer os.Remove(resultsFolder)
