@@ -31,6 +31,7 @@ func Profile(ctx context.Context, options probes.Options, commandLine []string) 
 			r.Reproduce[i] = strings.ReplaceAll(word, options.Server, connect.Redact(options.Server))
 		}
 	}
+	r.Rules = citedRules(r)
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, failure := range joined.Unwrap() {
 			r.Errors = append(r.Errors, result.Error{Message: failure.Error()})

@@ -41,8 +41,10 @@ var OnServer = []Rule{
 }
 
 // Check returns the findings for a host and its server, ranked. No findings is an answer, so the slice is never nil.
-func Check(host *result.Host) []result.Finding {
-	findings := apply(All, host, result.HostEvidence)
+func Check(host *result.Host) []result.Finding { return check(All, host) }
+
+func check(rules []Rule, host *result.Host) []result.Finding {
+	findings := apply(rules, host, result.HostEvidence)
 	if host.Server != nil {
 		findings = append(apply(OnServer, host, result.DatabaseEvidence), findings...)
 		slices.SortStableFunc(findings, func(a, b result.Finding) int { return b.Severity.Compare(a.Severity) })

@@ -17,7 +17,7 @@ const (
 	// heavyPaging is far above what a system moves when it only tidies up.
 	heavyPaging = 10 * units.MB
 	// oneThread is the range of busy processors in which a run works on one thing at a time.
-	oneThreadLeast, oneThreadMost = 0.7, 1.5
+	oneThreadLeast, oneThreadMost = 0.7, 1.25
 )
 
 // Saturation says what a run used up, or that it used up nothing. It is nil if the usage does not tell.
@@ -37,7 +37,7 @@ func Saturation(host *result.Host, u result.Usage, server *result.ServerRun) *re
 	}
 	switch {
 	case server == nil || server.Limit == result.ClientSide:
-		return &result.Saturation{Summary: fmt.Sprintf("No resource is saturated (%s): %s.", figures(host, u), serialCause(*u.OwnCores))}
+		return &result.Saturation{Summary: fmt.Sprintf("No resource is saturated (%s): %s.", figures(host, u), serialCause(host, u))}
 	case server.Limit == result.ServerSide:
 		return &result.Saturation{Resource: result.ServerResource, Summary: fmt.Sprintf("The load waits for %s: nothing here is saturated (%s).", farEnd(host), figures(host, u))}
 	default:
@@ -106,8 +106,10 @@ func figures(host *result.Host, u result.Usage) string {
 	return busy
 }
 
-func serialCause(ownCores float64) string {
-	switch {
+func serialCause(host *result.Host, u result.Usage) string {
+	switch ownCores := *u.OwnCores; {
+	case Disturbed(host, u):
+		return "other work got in the way, so this does not show that the design is serial"
 	case ownCores > oneThreadMost:
 		return "a serial part of the design holds back the rest"
 	case ownCores >= oneThreadLeast:
