@@ -41,6 +41,9 @@ var steps = [changes]struct {
 	MaxDOP:        {func(e model.Extraction) bool { return e.MaxDOP > 0 }, (*rewriter).limitParallelism},
 }
 
+// IsAskedBy reports whether a source wants the change.
+func (c Change) IsAskedBy(e model.Extraction) bool { return steps[c].wanted(e) }
+
 // Rewrite returns a package whose sources have the changes that they ask for and that meet no obstacle.
 // It leaves pkg alone, and rewriting the result changes nothing more.
 func Rewrite(pkg *model.Package) *model.Package {
@@ -60,6 +63,15 @@ func Rewrite(pkg *model.Package) *model.Package {
 
 // Obstacle says why a source cannot have a change on top of those that it asks for, or returns "".
 func Obstacle(pkg *model.Package, source model.RefID, change Change) string {
+	return obstacle(pkg, source, change, change)
+}
+
+// ObstacleAlone is Obstacle for a source that asks for nothing else.
+func ObstacleAlone(pkg *model.Package, source model.RefID, change Change) string {
+	return obstacle(pkg, source, 0, change)
+}
+
+func obstacle(pkg *model.Package, source model.RefID, othersBefore, change Change) string {
 	pkg = pkg.Clone()
 	for task := range pkg.DataFlows() {
 		if !slices.ContainsFunc(task.DataFlow.Components, func(c model.Component) bool { return c.RefID == source }) {
@@ -67,7 +79,7 @@ func Obstacle(pkg *model.Package, source model.RefID, change Change) string {
 		}
 		r, err := newRewriter(pkg, task.DataFlow, source)
 		if err == nil {
-			r.makeBefore(change)
+			r.makeBefore(othersBefore)
 			err = steps[change].make(r)
 		}
 		if err != nil {

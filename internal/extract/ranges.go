@@ -41,6 +41,11 @@ func (r *rewriter) splitRanges() error {
 
 // checkOrderIsFree finds the components whose rows depend on the order in which theirs come.
 func (g graph) checkOrderIsFree() error {
+	for _, c := range g.flow.Components {
+		if load, ok := c.Spec.(model.DatabaseDestination); ok && load.Options.Order != "" {
+			return fmt.Errorf("%q promises its server an order, which streams would not keep", c.Name)
+		}
+	}
 	for c, column := range g.columns() {
 		if sort, ok := c.Spec.(model.Sort); ok && sort.EliminateDuplicates {
 			return fmt.Errorf("%q keeps the first row of each key, and streams change which that is", c.Name)

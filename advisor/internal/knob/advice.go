@@ -29,6 +29,7 @@ func Advise(r *result.Recommendation, pkg *model.Package) {
 		allOnTasks = allOnTasks && key.OnTask
 		overrides += fmt.Sprintf(` /Set \Package\FLOW.Properties[%s];%s`, key.Name, value)
 	}
+	adviseSources(r, pkg)
 	// dtexec can set the properties of a task, but not restructure a component.
 	if allOnTasks {
 		r.Confirm = "Time your package with and without the settings, several times in turn (FLOW is its Data Flow task): dtexec /File Package.dtsx" + overrides

@@ -105,7 +105,8 @@ func Clash(pkg *model.Package) string {
 			return c.reason
 		}
 	}
-	return ""
+	_, reason := crowdedOut(all)
+	return reason
 }
 
 // settle returns some changes to a package with a remedy for each clash that they cause, and the reason for the last.
@@ -122,6 +123,15 @@ func settle(pkg *model.Package, changes result.Changes) (settled result.Changes,
 			}
 		}
 		reason = c.reason
+		changed, err = Apply(pkg, settled)
+	}
+	for err == nil {
+		name, why := crowdedOut(objects(changed))
+		if _, ours := settled[name]; !ours {
+			break
+		}
+		delete(settled, name)
+		reason = why
 		changed, err = Apply(pkg, settled)
 	}
 	return settled, reason

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/database"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/units"
 )
@@ -61,14 +62,28 @@ var streams = &Knob{
 	Name:    "Streams",
 	Summary: "How many connections move the rows at once",
 	Default: count(1), Values: number{least: 1, most: 64},
-	needs: needsDatabaseDestination, onServer: true,
-	get: getter(func(d model.DatabaseDestination) result.Value { return count(max(d.Streams, 1)) }),
-	set: setter(func(d *model.DatabaseDestination, v result.Value) { d.Streams = int(whole(v)) }),
-	lacks: func(o Object, _ result.Value) string {
-		if o.product() == database.SQLite {
-			return "SQLite has one writer at a time"
+	needs: "a database source or destination", onServer: true,
+	get: func(o Object) (result.Value, bool) {
+		if source, ok := o.spec().(model.DatabaseSource); ok {
+			return count(max(source.Streams, 1)), true
 		}
-		return ""
+		return count(max(o.destination().Streams, 1)), is[model.DatabaseDestination](o.spec())
+	},
+	set: func(o Object, v result.Value) {
+		setter(func(s *model.DatabaseSource, v result.Value) { s.Streams = int(whole(v)) })(o, v)
+		setter(func(d *model.DatabaseDestination, v result.Value) { d.Streams = int(whole(v)) })(o, v)
+	},
+	lacks: func(o Object, v result.Value) string {
+		switch embedded := o.product() == database.SQLite; {
+		case o.isSource() && embedded && flowHas[model.DatabaseDestination](o):
+			return "reading SQLite in streams would blur what they do for the load"
+		case o.isSource():
+			return obstacleTo(extract.Streams)(o, v)
+		case embedded:
+			return "SQLite has one writer at a time"
+		default:
+			return ""
+		}
 	},
 	try: func(s Situation, _ result.Value) []option {
 		options := []option{{value: count(1), stake: 1.01, claim: "One stream shows what several are worth"}}

@@ -52,6 +52,7 @@ var All = []*Knob{
 	defaultBufferSize, defaultBufferMaxRows, autoAdjustBufferSize, engineThreads, runInOptimizedMode,
 	fastParse, fastLoad, maxInsertCommitSize, lookupCache, selectColumns, indexes,
 	tableLock, checkConstraints, orderHint, packetSize, streams, targetLayout, compression, traceFlag610,
+	narrowTypes, fastFirstRows, maxDOP, pushCasts, pushAggregate, pushSort,
 }
 
 // Named finds a knob in any letter case.

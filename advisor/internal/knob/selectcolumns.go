@@ -2,9 +2,9 @@ package knob
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/units"
 )
@@ -15,7 +15,7 @@ var selectColumns = &Knob{
 	Name:    "SelectColumns",
 	Summary: "Have sources and Lookups fetch every column, or only those that are used",
 	Default: selections.at(0), Values: selections,
-	Stages: inPipeline, needs: "a source or a Lookup that reads a database",
+	Stages: inPipeline, needs: "a source or a Lookup that reads a database", onServer: true,
 	get: func(o Object) (result.Value, bool) {
 		switch spec := o.spec().(type) {
 		case model.DatabaseSource:
@@ -36,8 +36,8 @@ var selectColumns = &Knob{
 			spec.Narrowed = narrowed
 			o.Component.Spec = spec
 		}
-		if out := &o.Component.Outputs[0]; narrowed && o.Usage != nil {
-			out.Columns = slices.DeleteFunc(out.Columns, func(c model.Column) bool { return !o.Usage.Needs(&c) })
+		if narrowed && o.Usage != nil {
+			extract.DropUnread(o.Task.DataFlow, &o.Component.Outputs[0], o.Usage)
 		}
 	},
 	try: func(s Situation, _ result.Value) []option {
