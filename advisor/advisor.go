@@ -31,6 +31,9 @@ type Job struct {
 type Observer struct {
 	// Layout is told how a flat file will be read.
 	Layout func(result.File)
+	// Consent is asked before a tune or a sweep writes to a database whose log is kept or copied, with a
+	// warning that says how. Unless it is set and returns true, the job is refused.
+	Consent func(warning string) bool
 	// Estimate is told how long a sweep will take, before its grid starts.
 	Estimate func(Estimate)
 	// Progress is told what comes next.
@@ -67,8 +70,10 @@ func Run(ctx context.Context, job Job) (r *result.Result, err error) {
 	if err := w.takeSettings(); err != nil {
 		return nil, err
 	}
-	if err := w.open(ctx); err != nil {
-		return nil, err
+	for _, step := range []func(context.Context) error{w.meetServers, w.open, w.readyTables} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return w.finish(w.runOnce(ctx))
 }

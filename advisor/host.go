@@ -21,6 +21,7 @@ func (w *work) profileHost(ctx context.Context) error {
 	w.announce(Progress{Activity: "profiling the host"})
 	// A disk that cannot be tested is among the host's unknowns, and the runs may still succeed on it.
 	host, _ := probes.Profile(ctx, options)
+	host.Server = w.result.Host.Server
 	w.result.Host, w.result.Findings = host, hostrule.Check(host)
 	return ctx.Err()
 }

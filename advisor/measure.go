@@ -3,42 +3,50 @@ package advisor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ssistune/ssistune/advisor/internal/knob"
-	"github.com/ssistune/ssistune/advisor/internal/runner"
 	"github.com/ssistune/ssistune/advisor/internal/search"
 	"github.com/ssistune/ssistune/advisor/internal/watch"
 	"github.com/ssistune/ssistune/advisor/result"
+	"github.com/ssistune/ssistune/internal/database/connect"
 	"github.com/ssistune/ssistune/internal/usage"
 	"github.com/ssistune/ssistune/workloads"
 )
 
 // measure runs a tune or a sweep of the open workload, and keeps the observer up to date.
 func (w *work) measure(ctx context.Context, factors []search.Factor, run func(context.Context, search.Job) (search.Findings, error)) (*result.Result, error) {
-	if to := w.Workload.To; to != "" && to != workloads.Discard {
-		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
+	if err := w.refuseClash(); err != nil {
+		return nil, err
 	}
 	if err := w.profileHost(ctx); err != nil {
 		return w.finish(err)
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	trials := w.runnerOf(w.pkg)
+	if err := trials.check(ctx); err != nil {
+		return nil, err
+	}
+	trials.stop = stop
+	w.noteDestination(trials)
 	timeline := watch.StartTimeline(w.result.Started)
 	defer timeline.Stop()
 	var unrecorded error
 	findings, err := run(ctx, search.Job{
-		Runner: runner.Engine{Package: w.pkg}, Factors: factors, Evidence: result.EngineEvidence, Seed: rand.Uint64(),
+		Runner: trials, Factors: factors, Evidence: result.EngineEvidence, Seed: rand.Uint64(),
 		EvidenceOf: func(changes result.Changes) result.Evidence { return knob.Evidence(w.pkg, changes) },
 		Epoch:      w.result.Started, Host: w.result.Host,
 		Observe: func(p search.Progress) {
 			w.announce(Progress{p.Activity, p.Runs, p.Fraction, p.Remaining})
 			if w.Observer.Record != nil && p.Runs > 0 && unrecorded == nil {
 				if unrecorded = w.Observer.Record(new(w.with(p.Findings(), timeline))); unrecorded != nil {
-					stop()
+					stop(nil)
 				}
 			}
 		},
@@ -46,8 +54,24 @@ func (w *work) measure(ctx context.Context, factors []search.Factor, run func(co
 	if usage.Is(err) {
 		return nil, err
 	}
+	if cause := context.Cause(ctx); errors.Is(cause, errShortOfSpace) {
+		err = cause
+	}
 	w.result = w.with(findings, timeline)
 	return w.finish(cmp.Or(unrecorded, err))
+}
+
+// noteDestination says where the runs write, in place of what --to names.
+func (w *work) noteDestination(trials *withinSpace) {
+	switch to := connect.Redact(w.Workload.To); {
+	case trials.rowBytes > 0:
+		w.note(fmt.Sprintf("The runs loaded new, empty scratch tables in %s, which were then dropped. The rows and indexes of its own tables played no part.", to))
+	case to != "" && to != workloads.Discard && w.tables == nil:
+		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
+	}
+	if len(trials.unread) > 0 {
+		w.note(fmt.Sprintf("The free space for the database's %s could not be read, so it was not checked.", strings.Join(trials.unread, " and ")))
+	}
 }
 
 // with returns the result so far with some findings added.

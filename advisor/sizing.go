@@ -114,8 +114,12 @@ func (w *work) sizeSample(ctx context.Context, seconds float64) error {
 // trial returns the faster of two runs, since the first also warms the caches.
 func (w *work) trial(ctx context.Context, pkg *model.Package) (fastest result.Run, err error) {
 	w.announce(Progress{Activity: "sizing the data"})
+	if err := w.refuseClash(); err != nil {
+		return fastest, err
+	}
+	trials := w.runnerOf(pkg)
 	for i := range 2 {
-		outcome, err := runner.Engine{Package: pkg}.Run(ctx, search.Trial{Through: result.Destination})
+		outcome, err := trials.Run(ctx, search.Trial{Through: result.Destination})
 		if err != nil {
 			return fastest, err
 		}

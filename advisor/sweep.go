@@ -1,7 +1,6 @@
 package advisor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -26,7 +25,10 @@ func Sweep(ctx context.Context, job Job, runs int) (r *result.Result, err error)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = cmp.Or(err, w.close()) }()
+	defer func() { err = errors.Join(err, w.close()) }()
+	if err := w.admit(ctx); err != nil {
+		return nil, err
+	}
 	if workloads.Generates(w.Target, w.Workload) && w.Workload.Scale == 0 {
 		_, err = w.openSized(ctx, DefaultBudget/runsInTune)
 	} else {

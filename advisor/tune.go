@@ -25,7 +25,7 @@ type Limits struct {
 
 // Tune finds the bottleneck of a target, tests hypotheses about it, and recommends what holds. Unless the
 // job gives a scale or a number of rows, it sizes the data to suit the budget. It writes no rows outside
-// scratch space.
+// scratch space, which on a server is tables of its own.
 func Tune(ctx context.Context, job Job, limits Limits) (r *result.Result, err error) {
 	if limits.Budget < 0 || limits.MaxRuns < 0 {
 		return nil, usage.Mark(errors.New("--budget and --max-runs cannot be negative"))
@@ -35,8 +35,11 @@ func Tune(ctx context.Context, job Job, limits Limits) (r *result.Result, err er
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = cmp.Or(err, w.close()) }()
+	defer func() { err = errors.Join(err, w.close()) }()
 	if err := w.takeSettings(); err != nil {
+		return nil, err
+	}
+	if err := w.admit(ctx); err != nil {
 		return nil, err
 	}
 	budget := cmp.Or(limits.Budget, DefaultBudget)

@@ -14,7 +14,10 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/runner"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/engine"
+	"github.com/ssistune/ssistune/internal/database/connect"
+	"github.com/ssistune/ssistune/internal/database/scratchtable"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/units"
 	"github.com/ssistune/ssistune/internal/version"
 	"github.com/ssistune/ssistune/probes"
@@ -30,6 +33,9 @@ type work struct {
 	workload *workloads.Workload
 	pkg      *model.Package
 	result   result.Result
+	// servers holds the facts of each by its DSN. Tables are those of a tune or a sweep on the one that it loads.
+	servers map[string]*result.Server
+	tables  *scratchtable.Set
 }
 
 func begin(job Job, command string) (*work, error) {
@@ -38,8 +44,8 @@ func begin(job Job, command string) (*work, error) {
 	if slices.ContainsFunc(settings, func(s knob.Setting) bool { return s.Name == knob.LookupCache }) {
 		job.Workload.ReferenceInDatabase = true
 	}
-	return &work{Job: job, settings: settings, result: result.Result{
-		SchemaVersion: result.SchemaVersion, Command: command, Target: job.Target, Reproduce: slices.Clone(job.CommandLine),
+	return &work{Job: job, settings: settings, servers: map[string]*result.Server{}, result: result.Result{
+		SchemaVersion: result.SchemaVersion, Command: command, Target: job.Target, Reproduce: job.withoutPasswords(),
 		Version: version.String(), Started: time.Now(), Status: result.Running, Host: probes.Describe(),
 	}}, err
 }
@@ -52,7 +58,7 @@ func (w *work) takeSettings() (err error) {
 
 // open prepares the workload, or prepares it again after a change to its options.
 func (w *work) open(ctx context.Context) (err error) {
-	if err := w.close(); err != nil {
+	if err := w.closeWorkload(); err != nil {
 		return err
 	}
 	w.announce(Progress{Activity: "preparing the data"})
@@ -64,7 +70,7 @@ func (w *work) open(ctx context.Context) (err error) {
 			w.Observer.Layout(*w.result.File)
 		}
 	}
-	if w.pkg, err = knob.Apply(model.Unseal(w.workload.Package), w.changes); err != nil {
+	if w.pkg, err = knob.Apply(w.withLimits(model.Unseal(w.workload.Package)), w.changes); err != nil {
 		return err
 	}
 	shape, err := runner.Shape(w.pkg)
@@ -77,6 +83,14 @@ func (w *work) open(ctx context.Context) (err error) {
 }
 
 func (w *work) close() error {
+	err := w.closeWorkload()
+	if w.tables != nil {
+		err = errors.Join(err, w.tables.Close())
+	}
+	return err
+}
+
+func (w *work) closeWorkload() error {
 	if workload := w.workload; workload != nil {
 		w.workload = nil
 		return workload.Close()
@@ -89,7 +103,7 @@ func (w *work) describeData() {
 	case w.workload.Scale != 0:
 		w.result.Data = fmt.Sprintf("data derived from TPC-H at scale factor %v", w.workload.Scale)
 	case o.From != "":
-		w.result.Data = "the tables in " + o.From
+		w.result.Data = "the tables in " + connect.Redact(o.From)
 	case w.result.File == nil:
 		w.result.Data = "the files in " + o.Data
 	default:
@@ -130,8 +144,12 @@ func (w *work) runOnce(ctx context.Context) error {
 		}
 	}
 	w.announce(Progress{Activity: "running"})
+	watch := runner.WatchServer(ctx, w.result.Host, w.pkg)
+	defer watch.Close()
+	before := monitor.Read()
 	execution, err := engine.Run(ctx, model.Seal(w.pkg))
 	run := runner.Describe(w.pkg, execution, statusOf(err))
+	run.Server = watch.Describe(ctx, run, monitor.Between(before, monitor.Read()))
 	if err == nil {
 		for _, output := range runner.Outputs(w.pkg) {
 			run.Outputs = append(run.Outputs, output.String())

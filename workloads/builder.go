@@ -20,6 +20,8 @@ type builder struct {
 	pkg      *model.Package
 	// name is that of the output file or database.
 	name string
+	// inKeyOrder says that the rows come from their source in the order of the key of any table that has one.
+	inKeyOrder bool
 }
 
 func (b *builder) newFlow(name string) *design.Flow {
@@ -62,5 +64,7 @@ func (b *builder) writeTable(rows design.Stream, table model.Table) {
 		return
 	}
 	dsn := cmp.Or(b.To, connect.SQLiteDSN(filepath.Join(b.Out, b.name+".db")))
-	rows.Into("Load "+table.Name, design.FastLoad(b.connect(model.Connection{Name: destinationConnection, DSN: dsn}), table), names...)
+	load := design.FastLoad(b.connect(model.Connection{Name: destinationConnection, DSN: dsn}), table)
+	load.InKeyOrder = b.inKeyOrder && len(table.Key) > 0
+	rows.Into("Load "+table.Name, load, names...)
 }

@@ -47,7 +47,8 @@ func (b *builder) builtIn(target string) error {
 	if err != nil {
 		return err
 	}
-	b.name = w.name
+	// Line items are generated in the order of their key, and a file gives them so. A query promises no order.
+	b.name, b.inKeyOrder = w.name, b.workload.Scale != 0 && in.inDatabase[tpch.LineItem] == ""
 	w.draw(b, in, b.readLineItems(b.newFlow(w.task), in))
 	return nil
 }
@@ -60,8 +61,13 @@ func drawSort(b *builder, _ input, lines design.Stream) {
 
 func drawLookup(b *builder, in input, lines design.Stream) { b.writeFile(b.lookUpOrders(in, lines)) }
 
+var lineItemKey = []string{"l_orderkey", "l_linenumber"}
+
 func drawLoad(b *builder, _ input, lines design.Stream) {
-	b.writeTable(lines, model.Table{Name: tpch.LineItem.Name, Columns: tpch.LineItem.Columns})
+	b.writeTable(lines, model.Table{
+		Name: tpch.LineItem.Name, Columns: tpch.LineItem.Columns, Key: lineItemKey,
+		NotNegative: []string{"l_quantity", "l_extendedprice", "l_discount", "l_tax"},
+	})
 }
 
 // drawExtract reads the whole table for half its columns, and converts its text for a Unicode destination.
@@ -109,6 +115,7 @@ func drawWarehouse(b *builder, in input, lines design.Stream) {
 	b.writeTable(sales, model.Table{
 		Name:    "fact_sales",
 		Columns: columnsNamed(sales, facts...),
+		Key:     lineItemKey, NotNegative: []string{"l_quantity", "revenue"},
 		// A fact table usually has an index for each dimension that it is joined with.
 		Indexes: []model.Index{
 			{Name: "fact_sales_by_date", Columns: []string{"o_orderdate"}},

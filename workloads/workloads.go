@@ -44,7 +44,7 @@ type Options struct {
 	Data string
 	// Out is the folder for output files, and for the embedded database unless To names one.
 	Out string
-	// From and To name the database of all sources and of all destinations, as sqlite:FILE.
+	// From and To name the database of all sources and of all destinations, as sqlserver://..., postgres://... or sqlite:FILE.
 	From, To string
 	// ReferenceInDatabase puts a Lookup's reference in a table where it would be read from a file.
 	// Only then can the Lookup do without a full cache.
@@ -71,6 +71,12 @@ func Generates(target string, o Options) bool {
 }
 
 var dsnLike = regexp.MustCompile(`(?i)^(sqlite:|(postgres|postgresql|sqlserver)://)`)
+
+// isDSN also knows a connection string without a scheme.
+func isDSN(target string) bool {
+	_, err := connect.Check(target)
+	return err == nil || strings.Contains(target, ";") && connect.Redact(target) != target
+}
 
 func isBuiltIn(target string) bool { return strings.HasPrefix(strings.ToLower(target), prefix) }
 
@@ -108,7 +114,7 @@ func (o Options) check(target string) error {
 	switch isPackage := slices.Contains([]string{".dtsx", ".ispac", ".dtproj"}, strings.ToLower(filepath.Ext(target))); {
 	case isPackage:
 		return fmt.Errorf("%s: SSIS package files cannot be read yet", target)
-	case dsnLike.MatchString(target):
+	case dsnLike.MatchString(target), isDSN(target):
 		// The target is left out, since it may hold a password.
 		return errors.New("a database is not a target; name it with --from or --to")
 	case o.Rows < 0:
@@ -124,7 +130,7 @@ func (o Options) check(target string) error {
 		}
 	}
 	if o.To != "" && o.To != Discard {
-		if _, err := connect.SQLitePath(o.To); err != nil {
+		if _, err := connect.Check(o.To); err != nil {
 			return fmt.Errorf("--to: %w, or say discard", err)
 		}
 	}

@@ -25,6 +25,7 @@ type jobFlags struct {
 	job       advisor.Job
 	format    formatFlag
 	header    bool
+	yes       bool
 	skipLines int
 }
 
@@ -35,8 +36,8 @@ func (f *jobFlags) register(cmd *cobra.Command, setHelp, outHelp string) {
 	flags.Float64Var(&o.Scale, "scale", 0, "generate TPC-H data at scale factor `SF`")
 	flags.Int64Var(&o.Rows, "rows", 0, "read at most `N` rows from each source")
 	flags.StringVar(&o.Data, "data", "", "find input files in `DIR`")
-	flags.StringVar(&o.From, "from", "", "read from the database at `DSN`: sqlite:FILE")
-	flags.StringVar(&o.To, "to", "", "write to the database at `DSN`: sqlite:FILE, or discard")
+	flags.StringVar(&o.From, "from", "", "read from the database at `DSN`: sqlserver://..., postgres://... or sqlite:FILE")
+	flags.StringVar(&o.To, "to", "", "write to the database at `DSN`: sqlserver://..., postgres://..., sqlite:FILE, or discard")
 	flags.StringVar(&o.Out, "out", "", outHelp)
 	f.format.register(flags)
 	f.registerFile(cmd)
@@ -77,7 +78,7 @@ func (f *jobFlags) resolve(cmd *cobra.Command, args []string) (advisor.Job, erro
 	return job, nil
 }
 
-// commandLine spells a command out again, without the flags that only say where its output goes.
+// commandLine spells a command out again, without the flags that only say where its output goes, or that agree to it.
 func commandLine(cmd *cobra.Command, args []string) []string {
 	line := append(strings.Fields(cmd.CommandPath()), args...)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
@@ -87,7 +88,7 @@ func commandLine(cmd *cobra.Command, args []string) []string {
 		}
 		for _, value := range values {
 			switch {
-			case flag.Name == "out", flag.Name == "format":
+			case flag.Name == "out", flag.Name == "format", flag.Name == "yes":
 			case flag.NoOptDefVal != "":
 				line = append(line, "--"+flag.Name+"="+value)
 			default:

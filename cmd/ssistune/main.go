@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -61,7 +62,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case err == nil:
 		return 0
 	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(stderr, "ssistune: interrupted")
+		// The rest of the error says what a load had committed, or what could not be cleaned up.
+		_, rest, _ := strings.Cut(err.Error(), context.Canceled.Error())
+		fmt.Fprintln(stderr, "ssistune: interrupted"+units.Printable(strings.ReplaceAll(rest, "\n", "; ")))
 		return exitFailed
 	case errors.Is(err, errGate):
 		fmt.Fprintln(stderr, "ssistune:", err)

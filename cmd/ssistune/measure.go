@@ -34,7 +34,7 @@ func (f *jobFlags) measure(cmd *cobra.Command, args []string, run func(context.C
 	return record(cmd, job.Workload.Out, f.format.Format, func(console *console, out folder) (*result.Result, error) {
 		job.Workload.Out = string(out)
 		job.Observer = advisor.Observer{
-			Layout: console.showLayout, Estimate: console.showEstimate, Progress: console.showProgress,
+			Layout: console.showLayout, Estimate: console.showEstimate, Progress: console.showProgress, Consent: f.consent(cmd, console),
 			Record: func(r *result.Result) error { return out.save(r, resultName, reports.JSON) },
 		}
 		return run(cmd.Context(), job)

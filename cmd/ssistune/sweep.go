@@ -17,6 +17,7 @@ func sweepCommand() *cobra.Command {
 		Short: "Measure a grid of settings against the baseline",
 		Long: "Measure every combination of the given settings against the package as it stands.\n" +
 			"It says beforehand how long that will take. Rows are written to scratch space only.\n" +
+			"On a server that is tables of its own, which it drops; it changes no setting there.\n" +
 			"After Ctrl-C, what has been measured is still reported." + targetHelp,
 		Example: "  ssistune sweep tpch:copy --set DefaultBufferMaxRows=1000,10000,40000 --set EngineThreads=1,2,4",
 		Args:    cobra.ExactArgs(1),
@@ -28,5 +29,6 @@ func sweepCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&runs, "runs", 5, "measure each setting `N` times")
 	flags.register(cmd, "the values to measure, as `[OBJECT:]Knob=a,b,c`", reportFolderHelp)
+	flags.registerYes(cmd)
 	return cmd
 }

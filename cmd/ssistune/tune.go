@@ -20,6 +20,7 @@ func tuneCommand() *cobra.Command {
 		Short: "Find the bottleneck, test hypotheses and recommend what holds",
 		Long: "Take a baseline, find the bottleneck, test hypotheses, confirm the best combination and recommend it.\n" +
 			"Without --scale or --rows, the data is sized to suit the budget. Rows are written to scratch space only.\n" +
+			"On a server that is tables of its own, which it drops; it changes no setting there.\n" +
 			"After Ctrl-C, what has been measured is still reported." + targetHelp + " The default is " + workloads.Default + ".",
 		Example: "  ssistune tune\n  ssistune tune sales.csv\n  ssistune tune tpch:load --set FastLoad=false --budget 5m",
 		Args:    cobra.MaximumNArgs(1),
@@ -35,5 +36,6 @@ func tuneCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&limits.Budget, "budget", advisor.DefaultBudget, "finish within `DURATION`")
 	cmd.Flags().IntVar(&limits.MaxRuns, "max-runs", 0, "measure at most `N` runs")
 	flags.register(cmd, "change a knob in the baseline, as `[OBJECT:]Knob=value`", reportFolderHelp)
+	flags.registerYes(cmd)
 	return cmd
 }

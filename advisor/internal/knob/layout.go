@@ -131,3 +131,17 @@ var compression = &Knob{
 		return fmt.Sprintf("ALTER TABLE ... REBUILD WITH (DATA_COMPRESSION = %s).", strings.ToUpper(v.String())), price
 	},
 }
+
+// Reshaping names the knobs with which a destination would change its table, and not only add rows to it.
+func Reshaping(d model.DatabaseDestination) (names []string) {
+	if d.Table.Layout != model.Heap {
+		names = append(names, targetLayout.Name)
+	}
+	if d.Table.Compression != model.NoCompression {
+		names = append(names, compression.Name)
+	}
+	if d.RebuildIndexes {
+		names = append(names, indexes.Name)
+	}
+	return names
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/flatfile"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/textual"
 	"github.com/ssistune/ssistune/internal/vector"
 )
 
@@ -43,6 +44,14 @@ func addDestination(ctx context.Context, d *search.Digest, pkg *model.Package, c
 	for i := range columns {
 		columns[i] = vector.New(model.Type{Kind: model.NText})
 	}
+	// A server holds types, and its driver reads each exactly.
+	if spec, ok := ServerLoad(pkg, c); ok {
+		for _, column := range spec.Table.Columns {
+			if i := slices.Index(names, column.Name); i >= 0 {
+				columns[i] = vector.New(column.Type)
+			}
+		}
+	}
 	hashes := make([]uint64, batchRows)
 	for {
 		n, err := rows.Read(ctx, columns, batchRows)
@@ -65,10 +74,16 @@ func addDestination(ctx context.Context, d *search.Digest, pkg *model.Package, c
 // hashColumn returns the sum of the hashes of a column's values, and may fold each into that of its row.
 func hashColumn(column *vector.Vector, rows []uint64, fold bool) (sum uint64) {
 	const nullHash = 0x9E3779B97F4A7C15
+	var text []byte
 	for row := range column.Len() {
 		hash := uint64(nullHash)
-		if !column.IsNull(row) {
+		switch {
+		case column.IsNull(row):
+		case column.Storage == vector.Spanned:
 			hash = xxhash.Sum64(column.Bytes(row))
+		default:
+			text = textual.Append(text[:0], column, row)
+			hash = xxhash.Sum64(text)
 		}
 		if sum += hash; fold {
 			var pair [16]byte

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -28,6 +29,8 @@ func Components(pkg *model.Package) iter.Seq[*model.Component] {
 type Output struct {
 	// Path is that of a flat file, or of the database that holds Table.
 	Path, Table string
+	// OnServer says that Path is a DSN, without its password.
+	OnServer bool
 }
 
 func (o Output) String() string {
@@ -44,25 +47,31 @@ func Outputs(pkg *model.Package) (outputs []Output) {
 		case model.FlatFileDestination:
 			outputs = append(outputs, Output{Path: pkg.Connection(spec.Connection).File.Path})
 		case model.DatabaseDestination:
-			path, _ := connect.SQLitePath(pkg.Connection(spec.Connection).DSN)
-			outputs = append(outputs, Output{path, spec.Table.Name})
+			dsn := pkg.Connection(spec.Connection).DSN
+			path, err := connect.SQLitePath(dsn)
+			outputs = append(outputs, Output{cmp.Or(path, connect.Redact(dsn)), spec.Table.Name, err != nil})
 		}
 	}
 	return outputs
 }
 
-// DestinationFolder returns the folder that a package writes to, or "" if it writes nothing.
+// DestinationFolder returns the folder that a package writes to, or "" if it writes no file.
 func DestinationFolder(pkg *model.Package) string {
-	if outputs := Outputs(pkg); len(outputs) > 0 {
-		return filepath.Dir(outputs[0].Path)
+	for _, output := range Outputs(pkg) {
+		if !output.OnServer {
+			return filepath.Dir(output.Path)
+		}
 	}
 	return ""
 }
 
-// redirect gives each destination a connection to a new file in dir. The old connection stays, since a
+// redirect gives each destination that is not on a server a connection to a new file in dir. The old connection stays, since a
 // source may share it.
 func redirect(pkg *model.Package, dir *scratch.Dir) {
 	for c := range Components(pkg) {
+		if _, onServer := ServerLoad(pkg, c); onServer {
+			continue
+		}
 		name := fmt.Sprintf("scratch-%d", len(pkg.Connections))
 		switch spec := c.Spec.(type) {
 		case model.FlatFileDestination:

@@ -1,7 +1,7 @@
 // Package runner carries out the trials of a search on the built-in engine.
 //
 // No trial writes where its package would. Each gets new files and an empty database in scratch space
-// on the same disk, so that every run starts from the same state and nothing of the user's is touched.
+// on the same disk, or a new scratch table on a server, so that every run starts from the same state and nothing of the user's is touched.
 package runner
 
 import (
@@ -16,19 +16,28 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/search"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/engine"
+	"github.com/ssistune/ssistune/internal/database/scratchtable"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/scratch"
 )
 
 // Engine is a search.Runner.
-type Engine struct{ Package *model.Package }
+type Engine struct {
+	Package *model.Package
+	// Tables is needed if the package loads a server. Host, if it has a server, has that watched.
+	Tables *scratchtable.Set
+	Host   *result.Host
+}
 
 // Run implements search.Runner.
 func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Outcome, err error) {
 	pkg, err := knob.Apply(e.Package, trial.Changes)
 	if err != nil {
 		return outcome, err
+	}
+	if reason := knob.Clash(pkg); reason != "" {
+		return outcome, search.InapplicableError(reason)
 	}
 	parent := DestinationFolder(pkg)
 	if err := os.MkdirAll(cmp.Or(parent, "."), 0o777); err != nil {
@@ -43,7 +52,12 @@ func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Out
 		return outcome, err
 	}
 	redirect(pkg, dir)
-	if outcome, err = timed(ctx, pkg, trial); err != nil || outcome.CutOff || !trial.Digest {
+	tables, err := e.redirectTables(ctx, pkg)
+	defer func() { err = cmp.Or(err, e.dropTables(ctx, tables)) }()
+	if err != nil {
+		return outcome, err
+	}
+	if outcome, err = e.timed(ctx, pkg, trial); err != nil || outcome.CutOff || !trial.Digest {
 		return outcome, err
 	}
 	// Discarded rows leave nothing to read back, so a second run, off the clock, writes them down.
@@ -57,7 +71,9 @@ func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Out
 	return outcome, err
 }
 
-func timed(ctx context.Context, pkg *model.Package, trial search.Trial) (search.Outcome, error) {
+func (e Engine) timed(ctx context.Context, pkg *model.Package, trial search.Trial) (search.Outcome, error) {
+	watch := WatchServer(ctx, e.Host, pkg)
+	defer watch.Close()
 	// No run should pay for collecting the garbage of the one before.
 	runtime.GC()
 	limited := ctx
@@ -74,6 +90,9 @@ func timed(ctx context.Context, pkg *model.Package, trial search.Trial) (search.
 		// Cleaning up after the cut is no part of what the setting would have taken.
 		outcome.CutOff, outcome.Run.Status, outcome.Run.Seconds = true, result.Interrupted, trial.Limit.Seconds()
 		return outcome, nil
+	}
+	if err == nil {
+		outcome.Run.Server = watch.Describe(ctx, outcome.Run, usage)
 	}
 	return outcome, err
 }

@@ -44,7 +44,7 @@ func (env *Environment) Committed() string {
 		if !c.begun.Load() || c.db.Product() == database.SQLite {
 			continue
 		}
-		clause := fmt.Sprintf("%s committed to %s", units.Plural(c.confirmed.Load(), "row"), c.table)
+		clause := fmt.Sprintf("%s in all committed to %s", units.Plural(c.confirmed.Load(), "row"), c.table)
 		if rows := c.unconfirmed.Load(); rows > 0 {
 			clause += fmt.Sprintf(", and the server did not confirm the commit of %s more", units.Count(rows))
 		}

@@ -3,6 +3,7 @@ package component
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -96,7 +97,10 @@ func (l *partitionedLoad) Finish(t *dataflow.Thread, _ int) error {
 	}
 	// Once the switch is asked for, the heaps may be partitions, and are never dropped.
 	l.stages = 0
-	return l.commits.count(l.staged.confirmed.Load(), l.execToEnd(t.Context(), l.table.SwitchIn()))
+	if err := l.commits.count(l.staged.confirmed.Load(), l.execToEnd(t.Context(), l.table.SwitchIn())); err != nil {
+		return fmt.Errorf("cannot switch in %s and the other loaded heaps: %w", l.table.Stage(0), err)
+	}
+	return nil
 }
 
 func (l *partitionedLoad) Close(t *dataflow.Thread, _ bool) error {
