@@ -205,7 +205,7 @@ func TestAGainFromBuffersNeedsManyOfThem(t *testing.T) {
 		t.Errorf("a long run, or another knob, gave %q", got)
 	}
 	smaller := result.Recommendation{Changes: confirmed("DefaultBufferMaxRows")[0].Changes}
-	if Advise(&smaller); !strings.Contains(smaller.Steps[0].Price, "SSIS is reported to gain from larger") {
+	if Advise(&smaller, &model.Package{}); !strings.Contains(smaller.Steps[0].Price, "SSIS is reported to gain from larger") {
 		t.Errorf("smaller buffers are advised as %+v", smaller.Steps)
 	}
 }
