@@ -9,41 +9,25 @@ import (
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/database/scratchtable"
-	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/usage"
 )
-
-// stagedRowBytes is a line item with its index and its share of an order.
-const stagedRowBytes = 250
 
 // admit comes before anything that a tune or a sweep writes to a server: its loads, or generated data to extract.
 func (w *work) admit(ctx context.Context) (err error) {
 	if err := w.meetServers(ctx); err != nil {
 		return err
 	}
-	o, stages := w.Workload, false
-	if w.servers[o.From] != nil && o.Scale != 0 {
-		if stages, err = extract.ServerLacks(ctx, o.From, "lineitem"); err != nil {
+	to := w.Workload.To
+	if err := w.admitStaging(ctx); err != nil || w.servers[to] == nil {
+		return err
+	}
+	if !w.stages || w.Workload.From != to {
+		if err := w.ask(ctx, w.servers[to]); err != nil {
 			return err
 		}
 	}
-	if stages && o.From != o.To {
-		if err := w.ask(ctx, w.servers[o.From]); err != nil {
-			return err
-		}
-	}
-	if server := w.servers[o.To]; server != nil {
-		if err := w.ask(ctx, server); err != nil {
-			return err
-		}
-		if w.tables, err = scratchtable.Open(ctx, o.To); err != nil {
-			return err
-		}
-	}
-	if stages {
-		return (&withinSpace{dsn: o.From, rows: int64(o.Scale * rowsPerScale), rowBytes: stagedRowBytes}).check(ctx)
-	}
-	return nil
+	w.tables, err = scratchtable.Open(ctx, to)
+	return err
 }
 
 // ask gets the user's consent, if writing to a server could trouble others.

@@ -70,7 +70,7 @@ func Run(ctx context.Context, job Job) (r *result.Result, err error) {
 	if err := w.takeSettings(); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{w.meetServers, w.open, w.readyTables} {
+	for _, step := range []func(context.Context) error{w.meetServers, w.admitStaging, w.open, w.readyTables} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

@@ -15,7 +15,6 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/units"
-	"github.com/ssistune/ssistune/workloads"
 )
 
 const (
@@ -35,7 +34,7 @@ var errNoRows = errors.New("there are no rows to load, so there is nothing to me
 
 // openSized opens the workload with as much data as makes a run take about so long, unless the job says how much.
 func (w *work) openSized(ctx context.Context, run time.Duration) (s knob.Situation, err error) {
-	generates := workloads.Generates(w.Target, w.Workload)
+	generates := w.generates()
 	switch {
 	case generates && w.Workload.Scale == 0 && w.Workload.Rows == 0:
 		err = w.sizeScale(ctx, run.Seconds())
@@ -101,7 +100,9 @@ func (w *work) sizeSample(ctx context.Context, seconds float64) error {
 		rows = next
 	}
 	if file := w.result.File; whole || file != nil && file.Rows < most && file.Rows <= rows*3/2 {
-		w.Workload.Rows = 0
+		if err := w.takeAllRows(ctx); err != nil {
+			return err
+		}
 	} else {
 		w.Workload.Rows, w.pkg = rows, limitRows(w.pkg, rows)
 		w.reproduceWith("--rows", strconv.FormatInt(rows, 10))

@@ -8,7 +8,6 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/search"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/usage"
-	"github.com/ssistune/ssistune/workloads"
 )
 
 // Sweep measures every combination of the job's settings against the package as it stands, so many
@@ -29,7 +28,7 @@ func Sweep(ctx context.Context, job Job, runs int) (r *result.Result, err error)
 	if err := w.admit(ctx); err != nil {
 		return nil, err
 	}
-	if workloads.Generates(w.Target, w.Workload) && w.Workload.Scale == 0 {
+	if w.generates() && w.Workload.Scale == 0 {
 		_, err = w.openSized(ctx, DefaultBudget/runsInTune)
 	} else {
 		err = w.open(ctx)

@@ -16,6 +16,7 @@ import (
 	"github.com/ssistune/ssistune/engine"
 	"github.com/ssistune/ssistune/internal/database/connect"
 	"github.com/ssistune/ssistune/internal/database/scratchtable"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/units"
@@ -36,6 +37,8 @@ type work struct {
 	// servers holds the facts of each by its DSN. Tables are those of a tune or a sweep on the one that it loads.
 	servers map[string]*result.Server
 	tables  *scratchtable.Set
+	// stages says that the sources read generated data from scratch tables on a server.
+	stages bool
 }
 
 func begin(job Job, command string) (*work, error) {
@@ -62,6 +65,10 @@ func (w *work) open(ctx context.Context) (err error) {
 		return err
 	}
 	w.announce(Progress{Activity: "preparing the data"})
+	unreadSpace, err := w.checkStagingSpace(ctx)
+	if err != nil {
+		return err
+	}
 	if w.workload, err = workloads.Open(ctx, w.Target, w.Workload); err != nil {
 		return err
 	}
@@ -70,11 +77,15 @@ func (w *work) open(ctx context.Context) (err error) {
 			w.Observer.Layout(*w.result.File)
 		}
 	}
-	if w.pkg, err = knob.Apply(w.withLimits(model.Unseal(w.workload.Package)), w.changes); err != nil {
+	pkg, unsurveyed := w.surveyed(ctx, w.withLimits(model.Unseal(w.workload.Package)))
+	if w.pkg, err = knob.Apply(pkg, w.changes); err != nil {
 		return err
 	}
-	shape, err := runner.Shape(w.pkg)
+	shape, err := runner.Shape(extract.Rewrite(w.pkg))
 	w.result.Packages, w.result.Notes = []result.Package{shape}, knob.Caveats(w.pkg, w.settings)
+	if w.noteSource(unreadSpace); unsurveyed != "" {
+		w.note(unsurveyed)
+	}
 	if w.Workload.Scale != 0 && w.workload.Scale == 0 {
 		w.note("--scale had no effect, because the data was not generated.")
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/ssistune/ssistune/internal/units"
 )
 
-// registerYes adds the flag of the commands that load a server many times.
+// registerYes adds the flag of the commands that make scratch tables on a server.
 func (f *jobFlags) registerYes(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.yes, "yes", false, "go ahead, without asking, on a database in FULL recovery or with replication")
 }

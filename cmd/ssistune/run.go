@@ -24,7 +24,8 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			job.Workload.Out = cmp.Or(job.Workload.Out, resultsFolder)
-			job.Observer.Layout = newConsole(cmd.ErrOrStderr()).showLayout
+			console := newConsole(cmd.ErrOrStderr())
+			job.Observer = advisor.Observer{Layout: console.showLayout, Consent: flags.consent(cmd, console)}
 			r, err := advisor.Run(cmd.Context(), job)
 			if r == nil {
 				return err
@@ -33,5 +34,6 @@ func runCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd, "change a knob, as `[OBJECT:]Knob=value`", "write output files and the embedded database to `DIR` (default ./"+resultsFolder+")")
+	flags.registerYes(cmd)
 	return cmd
 }

@@ -133,7 +133,7 @@ func (r *rewriter) makeBefore(end Change) (made bool) {
 func (r *rewriter) needsWholeTable() error {
 	switch {
 	case r.source.MaxRows > 0:
-		return errors.New("only the first rows of the table are read, and this needs them all")
+		return errors.New("only the first rows of the table are read, and this needs them all, as in a sweep without --rows")
 	case len(r.source.Facts) == 0:
 		return fmt.Errorf("the types and values of table %s are not known", r.table)
 	default:

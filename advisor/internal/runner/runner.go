@@ -17,6 +17,7 @@ import (
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/engine"
 	"github.com/ssistune/ssistune/internal/database/scratchtable"
+	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
 	"github.com/ssistune/ssistune/internal/monitor"
 	"github.com/ssistune/ssistune/internal/scratch"
@@ -39,6 +40,8 @@ func (e Engine) Run(ctx context.Context, trial search.Trial) (outcome search.Out
 	if reason := knob.Clash(pkg); reason != "" {
 		return outcome, search.InapplicableError(reason)
 	}
+	// A source that is timed alone must have the query that it has in the whole flow.
+	pkg = extract.Rewrite(pkg)
 	parent := DestinationFolder(pkg)
 	if err := os.MkdirAll(cmp.Or(parent, "."), 0o777); err != nil {
 		return outcome, err
