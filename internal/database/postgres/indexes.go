@@ -18,31 +18,20 @@ const listIndexes = `SELECT format('%s.%I', c.relnamespace::regnamespace, c.reln
 	FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid LEFT JOIN pg_tablespace s ON s.oid = c.reltablespace
 	WHERE i.indrelid = $1::regclass AND i.indisvalid AND NOT i.indisunique AND NOT i.indisexclusion ORDER BY c.oid`
 
-// dropIndexes comes before a load's first row. A load that is alone drops them inside its first batch, so with one
-// commit not even a crash leaves the table without them. Several must commit the drop, whose lock would stop the others.
-func (t *table) dropIndexes(ctx context.Context, c *conn) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.rebuild {
-		return nil
-	}
-	t.rebuild = false
-	rows, err := c.query(ctx, listIndexes, t.quoted)
+// dropIndexes opens the first batch, so with one commit not even a crash leaves the table without them.
+func dropIndexes(ctx context.Context, c *conn, table string) (dropped []index, err error) {
+	rows, err := c.query(ctx, listIndexes, table)
 	if err != nil || len(rows) == 0 {
-		return err
+		return nil, err
 	}
 	var names []string
 	for _, row := range rows {
 		if row[2] == "t" {
-			return fmt.Errorf("the index %s is partitioned, and could not be built again as it is", row[0])
+			return nil, fmt.Errorf("the index %s is partitioned, and could not be built again as it is", row[0])
 		}
-		names, t.dropped = append(names, row[0]), append(t.dropped, index{row[0], row[1]})
+		names, dropped = append(names, row[0]), append(dropped, index{row[0], row[1]})
 	}
-	sql := "BEGIN; DROP INDEX " + strings.Join(names, ", ")
-	if t.loads > 1 {
-		sql += "; COMMIT"
-	}
-	return c.exec(ctx, sql)
+	return dropped, c.exec(ctx, "BEGIN; DROP INDEX "+strings.Join(names, ", "))
 }
 
 // buildMissing returns the indexes that it has not built.

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -14,7 +15,7 @@ const insertStatement = "insert"
 // copyRows adds rows to the batch's COPY. The server's objection to a row may come with a later call.
 func (l *loader) copyRows(ctx context.Context, columns []*vector.Vector, rows vector.Rows) (err error) {
 	if l.stream == nil {
-		sql := l.sql
+		sql := "COPY " + l.into + " FROM STDIN (FORMAT binary)"
 		if l.conn.TxStatus() == outsideTransaction {
 			sql = "BEGIN; " + sql
 		}
@@ -51,6 +52,16 @@ func (l *loader) endCopy(ctx context.Context) (err error) {
 // inBatch says where the lines that the server counts begin.
 func (l *loader) inBatch(err error) error {
 	return fmt.Errorf("in the batch from row %d: %w", l.copied+1, err)
+}
+
+func (l *loader) prepareInsert(ctx context.Context) error {
+	markers := make([]string, len(l.columns))
+	for i := range markers {
+		markers[i] = fmt.Sprint("$", i+1)
+	}
+	sql := fmt.Sprintf("INSERT INTO %s OVERRIDING SYSTEM VALUE VALUES (%s)", l.into, strings.Join(markers, ", "))
+	_, err := l.conn.Prepare(ctx, insertStatement, sql, oidsOf(l.columns))
+	return l.conn.explain(ctx, err)
 }
 
 // insertEach waits for the server after each row, as SSIS does without fast load.

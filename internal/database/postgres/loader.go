@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/vector"
@@ -18,12 +17,11 @@ var errEnded = errors.New("the load has ended")
 type loader struct {
 	db        *Database
 	conn      *conn
-	table     *table
 	target    database.Target
 	columns   []column
 	arguments arguments
-	// sql is the COPY or the INSERT.
-	sql string
+	// into spells the table and its columns.
+	into string
 
 	stream *copyStream
 	chunk  []byte
@@ -32,46 +30,46 @@ type loader struct {
 	// rows counts those given, and copied those of the COPYs that have ended.
 	rows, copied int64
 	// failed makes every call after a failure fail, so that a batch with a hole cannot be committed.
-	failed        error
-	started, left bool
-	// owed holds the indexes that this load, as the last to end, has yet to build.
-	owed []index
+	failed error
+	// dropped holds the indexes to build again.
+	dropped []index
 }
 
-// Load implements database.Database. Loads that rebuild a table's indexes together must all start before any inserts.
+// Load implements database.Database.
 func (d *Database) Load(ctx context.Context, target database.Target) (database.Loader, error) {
 	conn, err := d.connect(ctx)
 	if err != nil {
 		return nil, d.failure(err)
 	}
-	l := &loader{db: d, conn: conn, table: d.table(target.Table.Name), target: target, spare: make(chan []byte, chunksWaiting+2)}
+	l := &loader{db: d, conn: conn, target: target, spare: make(chan []byte, chunksWaiting+2)}
 	if err := l.open(ctx); err != nil {
 		conn.close()
-		return nil, d.failure(fmt.Errorf("table %s%w", target.Table.Name, err))
+		return nil, d.failure(err)
 	}
-	l.table.join(target.RebuildIndexes)
 	return l, nil
 }
 
-// open returns an error that reads on from the table's name.
 func (l *loader) open(ctx context.Context) error {
-	if err := l.table.createIfMissing(ctx, l.conn, l.target.Table); err != nil {
-		return fmt.Errorf(": %w", err)
+	name := l.target.Table.Name
+	if err := l.db.createIfMissing(ctx, l.conn, l.target.Table); err != nil {
+		return fmt.Errorf("table %s: %w", name, err)
 	}
-	all, err := l.conn.describe(ctx, "SELECT * FROM "+l.table.quoted)
+	all, err := l.conn.describe(ctx, "SELECT * FROM "+l.db.QuoteTable(name))
 	if err != nil {
-		return fmt.Errorf(": %w", err)
+		return fmt.Errorf("table %s: %w", name, err)
 	}
 	if l.columns, err = findColumns(all, l.target.Columns); err != nil {
-		return fmt.Errorf(" %w", err)
+		return fmt.Errorf("table %s %w", name, err)
 	}
-	into := fmt.Sprintf("%s (%s)", l.table.quoted, quoteColumns(l.columns))
-	if l.sql = "COPY " + into + " FROM STDIN (FORMAT binary)"; l.target.RowByRow {
-		markers := make([]string, len(l.columns))
-		for i := range markers {
-			markers[i] = fmt.Sprint("$", i+1)
-		}
-		l.sql = fmt.Sprintf("INSERT INTO %s OVERRIDING SYSTEM VALUE VALUES (%s)", into, strings.Join(markers, ", "))
+	l.into = fmt.Sprintf("%s (%s)", l.db.QuoteTable(name), quoteColumns(l.columns))
+	if l.target.RowByRow {
+		err = l.prepareInsert(ctx)
+	}
+	if err == nil && l.target.RebuildIndexes {
+		l.dropped, err = dropIndexes(ctx, l.conn, l.db.QuoteTable(name))
+	}
+	if err != nil {
+		return fmt.Errorf("table %s: %w", name, err)
 	}
 	return nil
 }
@@ -93,7 +91,7 @@ func (l *loader) attempt(ctx context.Context, step func() error) error {
 
 func (l *loader) Insert(ctx context.Context, columns []*vector.Vector, rows vector.Rows) error {
 	return l.attempt(ctx, func() error {
-		if err := cmp.Or(l.arguments.adapt(columns, l.columns), l.start(ctx)); err != nil {
+		if err := l.arguments.adapt(columns, l.columns); err != nil {
 			return err
 		}
 		if l.target.RowByRow {
@@ -101,19 +99,6 @@ func (l *loader) Insert(ctx context.Context, columns []*vector.Vector, rows vect
 		}
 		return l.copyRows(ctx, columns, rows)
 	})
-}
-
-func (l *loader) start(ctx context.Context) error {
-	if l.started {
-		return nil
-	}
-	l.started = true
-	err := l.table.dropIndexes(ctx, l.conn)
-	if err == nil && l.target.RowByRow {
-		_, err = l.conn.Prepare(ctx, insertStatement, l.sql, oidsOf(l.columns))
-		err = l.conn.explain(ctx, err)
-	}
-	return err
 }
 
 func (l *loader) Commit() error {
@@ -146,22 +131,15 @@ func (l *loader) Finish(ctx context.Context) error {
 		if err := l.endCopy(ctx); err != nil {
 			return err
 		}
-		l.leave()
-		if _, err := buildMissing(ctx, l.conn, l.owed); err != nil {
+		if _, err := buildMissing(ctx, l.conn, l.dropped); err != nil {
 			return err
 		}
 		if err := l.commit(); err != nil {
 			return err
 		}
-		l.owed = nil
+		l.dropped = nil
 		return nil
 	})
-}
-
-func (l *loader) leave() {
-	if !l.left {
-		l.left, l.owed = true, l.table.leave()
-	}
 }
 
 func (l *loader) Close() error {
@@ -169,8 +147,7 @@ func (l *loader) Close() error {
 		l.stream.abort()
 	}
 	l.conn.close()
-	l.leave()
-	err := l.db.restore(l.owed)
-	l.stream, l.owed, l.failed = nil, nil, cmp.Or(l.failed, errEnded)
+	err := l.db.restore(l.dropped)
+	l.stream, l.dropped, l.failed = nil, nil, cmp.Or(l.failed, errEnded)
 	return l.db.failure(err)
 }

@@ -16,13 +16,12 @@ type Database struct {
 	Dialect
 	config config
 
-	sessionLock sync.Mutex
-	// session runs every Exec, so that one statement's settings hold for the next.
-	session *conn
+	executing sync.Mutex
+	// shared runs every Exec, so that one statement's settings hold for the next.
+	shared *conn
 
-	tablesLock sync.Mutex
-	// tables holds what the loads into one table share, by its quoted name.
-	tables map[string]*table
+	// creating lets only the first of several loads create their table.
+	creating sync.Mutex
 }
 
 // New returns the database that a postgres:// URL names. It connects when it is first used.
@@ -31,33 +30,33 @@ func New(dsn string) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Database{config: config, tables: map[string]*table{}}, nil
+	return &Database{config: config}, nil
 }
 
 // Exec implements database.Database.
 func (d *Database) Exec(ctx context.Context, sql string) (err error) {
-	d.sessionLock.Lock()
-	defer d.sessionLock.Unlock()
-	if d.session == nil {
-		if d.session, err = d.connect(ctx); err != nil {
+	d.executing.Lock()
+	defer d.executing.Unlock()
+	if d.shared == nil {
+		if d.shared, err = d.connect(ctx); err != nil {
 			return d.failure(err)
 		}
 	}
-	err = d.session.exec(ctx, sql)
-	if d.session.IsClosed() || d.session.TxStatus() == inFailedTransaction {
-		d.session.close()
-		d.session = nil
+	err = d.shared.exec(ctx, sql)
+	if d.shared.IsClosed() || d.shared.TxStatus() == inFailedTransaction {
+		d.shared.close()
+		d.shared = nil
 	}
 	return d.failure(err)
 }
 
 // Close implements database.Database.
 func (d *Database) Close() error {
-	d.sessionLock.Lock()
-	defer d.sessionLock.Unlock()
-	if d.session != nil {
-		d.session.close()
-		d.session = nil
+	d.executing.Lock()
+	defer d.executing.Unlock()
+	if d.shared != nil {
+		d.shared.close()
+		d.shared = nil
 	}
 	return nil
 }
