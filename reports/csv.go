@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"math"
@@ -50,6 +51,10 @@ func experimentRecords(r *result.Result) [][]string {
 		"experiment", "phase", "scope", "hypothesis", "changes", "runs", "disturbed_runs",
 		"speedup", "low", "high", "verdict", "kept", "evidence", "reason",
 	}
+	hasServer := r.Run != nil && r.Run.Server != nil
+	if hasServer {
+		header = append(header, "log_bytes_per_row", "logging", "limit", "longest_wait")
+	}
 	for _, factor := range r.Factors {
 		header = append(header, textCell(factor.Name))
 	}
@@ -60,12 +65,29 @@ func experimentRecords(r *result.Result) [][]string {
 			strconv.Itoa(len(e.Samples)), strconv.Itoa(view.CountDisturbed(e.Samples)), ratioCell(e.Speedup), ratioCell(e.Low), ratioCell(e.High),
 			textCell(e.Verdict), strconv.FormatBool(e.Kept), textCell(e.Evidence), textCell(e.Reason),
 		}
+		if hasServer {
+			record = append(record, serverCells(view.TypicalSide(r, e.Samples))...)
+		}
 		for _, factor := range r.Factors {
 			record = append(record, textCell(e.Levels[factor.Name]))
 		}
 		records = append(records, record)
 	}
 	return records
+}
+
+func serverCells(side *result.ServerRun) []string {
+	var perRow, logging, wait string
+	if side = cmp.Or(side, &result.ServerRun{}); side.LogBytesPerRow != nil {
+		perRow = numberCell(*side.LogBytesPerRow)
+	}
+	if side.Logging != nil {
+		logging = textCell(side.Logging.Measured)
+	}
+	if len(side.Waits) > 0 {
+		wait = textCell(side.Waits[0].Type)
+	}
+	return []string{perRow, logging, textCell(side.Limit), wait}
 }
 
 // A formula can also start after a semicolon, where Excel splits cells in much of the world.

@@ -25,11 +25,18 @@ func newReadingRecords(r *result.Result) readingRecords {
 	}
 	if r.Host != nil {
 		records.walk("", "", reflect.ValueOf(*r.Host))
-		for _, reading := range slices.Sorted(maps.Keys(r.Host.Unknown)) {
-			records.add(reading, "", "", "unknown: "+r.Host.Unknown[reading])
+		records.addUnknown("", r.Host.Unknown)
+		if r.Host.Server != nil {
+			records.addUnknown("server.", r.Host.Server.Unknown)
 		}
 	}
 	return records
+}
+
+func (records *readingRecords) addUnknown(prefix string, reasons map[string]string) {
+	for _, reading := range slices.Sorted(maps.Keys(reasons)) {
+		records.add(prefix+reading, "", "", "unknown: "+reasons[reading])
+	}
 }
 
 func (records *readingRecords) add(reading, object, value, remark string) {
@@ -72,6 +79,8 @@ func objectOf(v reflect.Value) string {
 	case result.Adapter:
 		return thing.Name
 	case result.Process:
+		return thing.Name
+	case result.DatabaseFile:
 		return thing.Name
 	case result.Peer:
 		return thing.Address

@@ -18,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 var (
-	fixtures = []string{"analyze", "explain", "profile", "run", "sweep", "tune"}
+	fixtures = []string{"analyze", "explain", "profile", "run", "server-profile", "server-sweep", "sweep", "tune"}
 	formats  = []reports.Format{reports.Text, reports.JSON, reports.Markdown, reports.HTML, reports.CSV}
 )
 
@@ -79,7 +79,7 @@ func checkGolden(t *testing.T, name, got string) {
 }
 
 func TestTextFitsOneScreen(t *testing.T) {
-	for fixture, most := range map[string]int{"tune": 36, "laptop": 36, "profile": 43} {
+	for fixture, most := range map[string]int{"tune": 36, "laptop": 36, "profile": 43, "server-sweep": 28} {
 		if lines := strings.Count(render(t, load(t, fixture), reports.Text), "\n"); lines > most {
 			t.Errorf("%s has %d lines", fixture, lines)
 		}

@@ -49,6 +49,7 @@ func TestWhatIsUnknownIsNotJudged(t *testing.T) {
 	for _, host := range []result.Host{{}, {
 		Memory: &result.Memory{}, Power: &result.Power{}, Disks: []result.Disk{{Temp: true}},
 		Network: &result.Network{Adapters: []result.Adapter{{Wired: true}}, Peer: &result.Peer{}},
+		Server:  &result.Server{Product: result.SQLServer, Local: true, Files: []result.DatabaseFile{{}, {Log: true}}},
 	}} {
 		if findings := Check(&host); findings == nil || len(findings) > 0 {
 			t.Errorf("found %#v", findings)
@@ -57,10 +58,11 @@ func TestWhatIsUnknownIsNotJudged(t *testing.T) {
 }
 
 func TestEachRuleFiresAndStaysSilent(t *testing.T) {
-	for _, rule := range All {
+	for _, rule := range slices.Concat(All, OnServer) {
 		fired, silent := false, false
 		for name, c := range cases[rule.ID] {
 			host := load(t, "server")
+			host.Server = healthyServer()
 			c.change(host)
 			switch findings := Check(host); {
 			case c.says == "":
@@ -80,12 +82,17 @@ func TestEachRuleFiresAndStaysSilent(t *testing.T) {
 }
 
 func TestRulesAreWholeRankedAndDocumented(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", "host.md"))
+	checkList(t, All, "host.md")
+	checkList(t, OnServer, "server.md")
+}
+
+func checkList(t *testing.T, rules []Rule, doc string) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", doc))
 	if err != nil {
 		t.Fatal(err)
 	}
 	seen, inNotes := map[string]bool{}, false
-	for _, rule := range All {
+	for _, rule := range rules {
 		if seen[rule.ID] || !regexp.MustCompile(`^[a-z]+(-[a-z]+)+$`).MatchString(rule.ID) {
 			t.Errorf("%q is not a fresh, plain id", rule.ID)
 		}
@@ -98,7 +105,7 @@ func TestRulesAreWholeRankedAndDocumented(t *testing.T) {
 			t.Errorf("%s comes after a note", rule.ID)
 		}
 		if row := "| `" + rule.ID + "` | " + string(rule.Severity) + " | " + rule.Threshold + " |"; !strings.Contains(string(page), row) {
-			t.Errorf("docs/host.md must hold:\n%s", row)
+			t.Errorf("docs/%s must hold:\n%s", doc, row)
 		}
 		seen[rule.ID], inNotes = true, rule.Severity == result.SeverityNote
 	}

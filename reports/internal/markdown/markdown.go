@@ -29,6 +29,9 @@ func Write(w io.Writer, r *view.Report) error {
 	if r.Explanation != nil {
 		d.explanation(r.Explanation)
 	}
+	if r.Server != nil {
+		d.server(r.Server)
+	}
 	if r.Profile != nil {
 		d.profile(r.Profile)
 	}

@@ -33,10 +33,12 @@ func Write(w io.Writer, r *view.Report) error {
 	case r.Profile != nil:
 		s.gap()
 		s.findings(r.Findings)
+		s.serverProfile(r.Server)
 		s.profile(r.Profile)
 	case r.Run.IsSubject:
 		s.findings(r.Findings)
 		s.run(r.Run)
+		s.serverSide(r.Server)
 	default:
 		s.tuning(r)
 	}
@@ -51,6 +53,7 @@ func (s *screen) tuning(r *view.Report) {
 	s.item("Bottleneck", bottlenecks(r.Bottlenecks)...)
 	s.briefFindings("Warning", r.Findings.Weighty())
 	s.item("Disturbed", r.Disturbance)
+	s.serverSide(r.Server)
 	s.gap()
 	for _, advice := range r.Advice {
 		s.advice(advice)

@@ -58,9 +58,9 @@ func steps(r result.Recommendation) []result.Step {
 }
 
 var evidenceWords = map[result.Evidence]string{
-	result.EngineEvidence: "Measured on the built-in engine, so it may not carry over to SSIS.",
-	"database":            "Measured by the built-in engine against your database server.",
-	"ssis":                "Measured on real SSIS.",
+	result.EngineEvidence:   "Measured on the built-in engine, so it may not carry over to SSIS.",
+	result.DatabaseEvidence: "Measured by the built-in engine against your database server. With SSIS as the client, the figure may differ.",
+	"ssis":                  "Measured on real SSIS.",
 }
 
 const howToConfirm = "To confirm it, make the changes in a copy of the package and time the two in turn on SSIS."

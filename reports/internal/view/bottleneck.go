@@ -40,6 +40,9 @@ func (j job) bottlenecks() []Bottleneck {
 	for i := 1; i < len(all); i++ {
 		if before, now := j.Bottlenecks[i-1].Saturation, j.Bottlenecks[i].Saturation; before != nil && now != nil && before.Resource == now.Resource {
 			all[i].Still = cmp.Or(phrase("%s is still saturated.", resourceName(now.Resource)), "Still no resource is saturated.")
+			if now.Resource == result.ServerResource {
+				all[i].Still = "The load still waits for the server."
+			}
 		}
 	}
 	return all

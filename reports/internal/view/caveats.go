@@ -35,6 +35,9 @@ func (two twoJobs) caveats() []string {
 	if a.isProfile() != b.isProfile() || a.isRun() != b.isRun() {
 		all = append(all, "A "+a.name()+" and a "+b.name()+" do not check all the same things, so a finding that one lacks may still hold there.")
 	}
+	if (a.host().Server == nil) != (b.host().Server == nil) {
+		all = append(all, "Only one of them has readings of a database server, so a finding about it may still hold for the other.")
+	}
 	if a.hasQuickProfile() || b.hasQuickProfile() {
 		all = append(all, "A tune or sweep measures its host only briefly: confirm a difference between the hosts with a profile of each.")
 	}

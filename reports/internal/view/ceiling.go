@@ -16,7 +16,8 @@ type Ceilings struct {
 }
 
 var resourceWords = map[result.Resource]string{
-	result.CPUResource: "CPU", result.MemoryResource: "Memory", result.DiskResource: "Disk", result.NetworkResource: "Network",
+	result.ServerResource: "Database server",
+	result.CPUResource:    "CPU", result.MemoryResource: "Memory", result.DiskResource: "Disk", result.NetworkResource: "Network",
 }
 
 func resourceName(r result.Resource) string { return inWords(resourceWords, r) }

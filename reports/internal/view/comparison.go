@@ -91,6 +91,7 @@ func (two twoJobs) hostSections() []Section {
 		}
 		sections = append(sections, section)
 	}
+	sections = append(sections, two.section(both(two.jobs, job.serverReadings)))
 	parts := both(hosts, hostParts)
 	for i := range parts[0] {
 		sections = append(sections, two.section([2]Part{parts[0][i], parts[1][i]}))

@@ -43,12 +43,12 @@ func (f Finding) Tone() Tone {
 }
 
 var basisWords = map[result.Evidence]string{
-	result.HostEvidence:   "measured on the host",
-	result.EngineEvidence: "measured on the built-in engine",
-	"database":            "measured against the database",
-	"ssis":                "measured on SSIS",
-	"computed":            "computed, not measured",
-	"guidance":            "documented practice, not measured",
+	result.HostEvidence:     "measured on the host",
+	result.EngineEvidence:   "measured on the built-in engine",
+	result.DatabaseEvidence: "measured against the database",
+	"ssis":                  "measured on SSIS",
+	"computed":              "computed, not measured",
+	"guidance":              "documented practice, not measured",
 }
 
 func newFinding(f result.Finding) Finding {

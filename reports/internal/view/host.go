@@ -35,14 +35,14 @@ func (j job) profile() *Profile {
 		DiskLegend: when(len(h.Disks) > 0, "Depth is the number of requests in flight. Half of them took no longer than p50, and 99 in 100 no longer than p99. "+
 			"A log flush is one small write made durable, which every commit waits for."),
 		Parts:   only(hostParts(h), func(p Part) bool { return len(p.Readings) > 0 }),
-		Unknown: unknown(h),
+		Unknown: unknown(h.Unknown),
 	}
 }
 
 // unknown names together the readings that are missing for one reason.
-func unknown(h result.Host) []Fact {
-	reason := func(reading string) string { return cmp.Or(h.Unknown[reading], "no reason was given") }
-	return each(group(slices.Sorted(maps.Keys(h.Unknown)), reason), func(readings []string) Fact {
+func unknown(reasons map[string]string) []Fact {
+	reason := func(reading string) string { return cmp.Or(reasons[reading], "no reason was given") }
+	return each(group(slices.Sorted(maps.Keys(reasons)), reason), func(readings []string) Fact {
 		return Fact{join(", ", readings...), reason(readings[0])}
 	})
 }

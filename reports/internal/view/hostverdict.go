@@ -20,13 +20,16 @@ func (j job) hostVerdict() Verdict {
 		const warning = "What was not measured may hide a fault, or a lower ceiling."
 		return Verdict{Broken, headline, join(" ", found, ceiling, warning)}
 	case len(weighty) > 0:
-		return Verdict{Bad, "It may be the machine: " + plural(len(weighty), "finding") + " to act on", join(" ", found, ceiling)}
+		return Verdict{Bad, "It may be the machine" + when(h.Server != nil, " or the server") + ": " + plural(len(weighty), "finding") + " to act on", join(" ", found, ceiling)}
 	case ceiling == "":
 		return Verdict{Neutral, "Too little was measured to judge this machine", ""}
 	}
 	detail := join(" ", ceiling, "The database server"+when(orZero(h.Network).Peer == nil, " and the way to it")+" may still be the limit.")
-	if len(h.Unknown) > 0 || slices.ContainsFunc(h.Disks, func(d result.Disk) bool { return d.Cached != "" }) {
+	if h.Server != nil {
+		detail = join(" ", ceiling, "How fast the server takes rows was not measured: a tune with --to does that.")
+	}
+	if len(h.Unknown)+len(j.hostServer().Unknown) > 0 || slices.ContainsFunc(h.Disks, func(d result.Disk) bool { return d.Cached != "" }) {
 		return Verdict{Neutral, "No fault was found in what could be measured", detail}
 	}
-	return Verdict{Good, "No fault was found in this machine", detail}
+	return Verdict{Good, "No fault was found in this machine" + when(h.Server != nil, " or the server"), detail}
 }

@@ -37,10 +37,14 @@ func (two twoJobs) load(j job) Part {
 			saturated = stated("Saturated resource", cmp.Or(resourceName(b.Saturation.Resource), "none")).telling()
 		}
 	}
+	side := orZero(orZero(j.Run).Server)
 	return newPart("The load",
 		two.rate(j),
 		measured("Rows read", orZero(j.Run).RowsRead, inCount),
 		stage, saturated,
+		stated("Limiting side", string(side.Limit)).telling(),
+		logPerRow(side).by(burden("More is logged for each row", 1)),
+		stated("Logging", string(orZero(side.Logging).Measured)).telling(),
 		stated("Recommended", j.recommended()),
 		stated("Disturbed", j.disturbedRuns()),
 	)

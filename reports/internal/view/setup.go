@@ -57,7 +57,7 @@ func hostInBrief(h *result.Host) []Fact {
 		{"Power plan", orZero(h.Power).Plan},
 		{"System", join(", ", h.OS, h.Arch)},
 	}
-	for _, missing := range unknown(*h) {
+	for _, missing := range unknown(h.Unknown) {
 		facts = append(facts, Fact{"Unknown", join(": ", missing.Label, missing.Text)})
 	}
 	return facts

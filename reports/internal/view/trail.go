@@ -43,7 +43,12 @@ func (j job) grid() Table {
 		return Table{}
 	}
 	table := Table{Columns: each(j.Factors, func(f result.Factor) Column { return Column{Name: f.Name} })}
-	table.Columns = append(table.Columns, Column{"Speed-up", true}, Column{"95% interval", true}, Column{Name: "Result"})
+	table.Columns = append(table.Columns, Column{"Speed-up", true}, Column{"95% interval", true})
+	isLogged := orZero(orZero(j.Run).Server).LogBytesPerRow != nil
+	if isLogged {
+		table.Columns = append(table.Columns, Column{"Log/row", true})
+	}
+	table.Columns = append(table.Columns, Column{Name: "Result"})
 	for _, e := range cells {
 		o := j.outcome(e)
 		switch {
@@ -57,7 +62,11 @@ func (j job) grid() Table {
 		}
 		o.Words = join(" ", o.Words, phrase("(%s)", disturbedAmong(e.Samples)))
 		levels := each(j.Factors, func(f result.Factor) string { return e.Levels[f.Name] })
-		table.Rows = append(table.Rows, append(levels, o.Figure, o.Interval, o.Words))
+		row := append(levels, o.Figure, o.Interval)
+		if isLogged {
+			row = append(row, logPerRow(orZero(TypicalSide(&j.Result, e.Samples))).Text)
+		}
+		table.Rows = append(table.Rows, append(row, o.Words))
 	}
 	return table
 }

@@ -31,6 +31,7 @@ type Report struct {
 
 	Findings    Findings
 	Profile     *Profile
+	Server      *Server
 	Analysis    *Analysis
 	Explanation *Explanation
 	// Disturbance counts the runs that other programs got in the way of.
@@ -87,6 +88,7 @@ func New(r *result.Result) *Report {
 		Notes:       only(j.Notes, func(string) bool { return !j.isAnalyze() }),
 		Findings:    j.findings(),
 		Profile:     j.profile(),
+		Server:      j.server(),
 		Analysis:    j.analysis(),
 		Explanation: j.explanation(),
 		Disturbance: j.disturbance(),
