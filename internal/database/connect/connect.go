@@ -3,13 +3,14 @@ package connect
 
 import (
 	"errors"
-	"fmt"
+	"os"
 	"regexp"
 	"strings"
 
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/database/postgres"
 	"github.com/ssistune/ssistune/internal/database/sqlite"
+	"github.com/ssistune/ssistune/internal/database/sqlserver"
 )
 
 // Options are the settings of a connection that its DSN need not hold. A product ignores those that it lacks.
@@ -41,7 +42,11 @@ func (o Options) Open(dsn string) (database.Database, error) {
 		}
 		return db, nil
 	default:
-		return nil, fmt.Errorf("%s is not supported yet", product)
+		db, err := sqlserver.New(dsn, sqlserver.Options{PacketSize: o.PacketSize, Password: os.Getenv("SSISTUNE_PASSWORD")})
+		if err != nil {
+			return nil, err
+		}
+		return db, nil
 	}
 }
 

@@ -1,0 +1,134 @@
+package sqlserver
+
+import (
+	"cmp"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+
+	mssql "github.com/microsoft/go-mssqldb"
+
+	"github.com/ssistune/ssistune/internal/sqltext"
+	"github.com/ssistune/ssistune/internal/textual"
+	"github.com/ssistune/ssistune/internal/vector"
+)
+
+// plan learns the columns of the query without running it, and then narrows and filters it.
+func (c *cursor) plan() error {
+	from := Dialect{}.QuoteTable(c.query.Table)
+	c.next.sql = cmp.Or(c.query.SQL, "SELECT * FROM "+from)
+	all, err := c.describe(c.next.sql)
+	if err != nil {
+		return err
+	}
+	wanted, err := pick(all, c.query.Columns)
+	keys, keyErr := pick(all, c.query.Keys)
+	if err := cmp.Or(err, keyErr); err != nil {
+		return fmt.Errorf("it %w", err)
+	}
+	for _, column := range wanted {
+		if column.typeName == "sql_variant" {
+			return fmt.Errorf("column %s is of type sql_variant, which must be cast in the query", column.name)
+		}
+	}
+	narrowed := c.query.Narrowed && (c.query.SQL == "" || canNest(c.query.SQL) && len(wanted) < len(all))
+	if !narrowed && len(keys) == 0 {
+		return nil
+	}
+	list := "*"
+	if c.query.Narrowed {
+		list = cmp.Or(quoteNames(namesOf(wanted)), "1")
+	}
+	if c.query.SQL != "" {
+		from = "(" + strings.TrimRight(c.query.SQL, "; \t\r\n") + "\n) AS [reference]"
+	}
+	c.next.sql = "SELECT " + list + " FROM " + from
+	return c.filter(keys)
+}
+
+// canNest reports whether a query may stand in a FROM clause, and gives the same rows there.
+func canNest(sql string) bool {
+	query := sqltext.Scan(sql).Select
+	start, _, _ := strings.Cut(strings.ToUpper(strings.TrimSpace(sql)), " ")
+	if query == nil || query.Options || len(query.OrderBy) > 0 || strings.TrimSpace(start) != "SELECT" {
+		return false
+	}
+	names := map[string]bool{"": true}
+	for _, item := range query.Items {
+		if item.Star {
+			return len(query.Items) == 1 && query.Table.Object != ""
+		}
+		if name := strings.ToLower(item.Name); !names[name] {
+			names[name] = true
+		} else {
+			return false
+		}
+	}
+	return true
+}
+
+// describe uses FMTONLY, as bulk copy does, since every version has it.
+func (c *cursor) describe(sql string) ([]column, error) {
+	if err := c.conn.exec("SET FMTONLY ON"); err != nil {
+		return nil, err
+	}
+	columns, _, err := c.conn.all(sql)
+	if err != nil {
+		return nil, err
+	}
+	if len(columns) == 0 {
+		return nil, errors.New("it gives no columns")
+	}
+	return columns, c.conn.exec("SET FMTONLY OFF")
+}
+
+// key is a column that must equal a parameter.
+type key struct {
+	converter
+	isNarrow bool
+}
+
+func (c *cursor) filter(columns []column) error {
+	word := " WHERE "
+	for i, column := range columns {
+		if column.family == unsupported {
+			return fmt.Errorf("column %s is of type %s, which cannot be a key", column.name, column.typeName)
+		}
+		isNarrow := column.family == narrowText
+		if isNarrow {
+			// A query does not tell its code pages, so the server compares what is not ASCII as wide text.
+			column.family = wideText
+		}
+		c.keys = append(c.keys, key{newConverter(&column, true), isNarrow})
+		c.next.sql += fmt.Sprintf("%s%s = @p%d", word, sqltext.Quote(column.name), i+1)
+		word = " AND "
+	}
+	c.next.declarations, c.next.values = make([]string, len(columns)), make([]driver.Value, len(columns))
+	// Without a key there is nothing to find.
+	c.started = len(columns) > 0
+	return nil
+}
+
+// bind sets a parameter, unless the value is one that the column cannot hold, and so equals none of its own.
+func (k *key) bind(s *statement, parameter int, v *vector.Vector, row int) (matchable bool, err error) {
+	if v.IsNull(row) {
+		return false, nil
+	}
+	value, err := k.value(v, row)
+	if errors.Is(err, errKind) || errors.Is(err, textual.ErrDateOrder) || errors.Is(err, errOffset) {
+		return false, err
+	}
+	declaration := k.column.parameterType()
+	switch given := value.(type) {
+	case string:
+		if k.isNarrow && isASCII([]byte(given)) {
+			// A wide parameter could keep the server from seeking in the column's index.
+			value, declaration = mssql.VarChar(given), sized("varchar", k.column.length, mostBytes)
+		}
+	case []byte:
+		value = append([]byte{}, given...)
+	}
+	s.values[parameter], s.declarations[parameter] = value, fmt.Sprintf("@p%d %s", parameter+1, declaration)
+	return err == nil, nil
+}
