@@ -59,6 +59,9 @@ func FactsAt(ctx context.Context, dsn string) (*result.Server, error) {
 
 // takeAll returns the reasons for the readings that failed.
 func takeAll[T any](ctx context.Context, db database.Database, readings []reading[T], into *T) map[string]string {
+	// One slow view leaves time for the others, and a server that has stopped answering is not asked a dozen times.
+	ctx, cancel := context.WithTimeout(ctx, 3*patience)
+	defer cancel()
 	unknown := map[string]string{}
 	for _, r := range readings {
 		if r.when != nil && !r.when(into) {

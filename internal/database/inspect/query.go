@@ -68,7 +68,7 @@ func (q query) run(ctx context.Context, db database.Database) (rows []row, err e
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	cursor, err := db.Prepare(q.selection(db))
+	cursor, err := prepare(ctx, db, q.selection(db))
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +91,31 @@ func (q query) run(ctx context.Context, db database.Database) (rows []row, err e
 		for i := range n {
 			rows = append(rows, q.rowAt(vectors, i))
 		}
+	}
+}
+
+// prepare gives up when ctx ends, which Prepare itself cannot. A cursor that comes too late is closed.
+func prepare(ctx context.Context, db database.Database, selection database.Select) (database.Cursor, error) {
+	type answer struct {
+		cursor database.Cursor
+		err    error
+	}
+	answered := make(chan answer)
+	go func() {
+		cursor, err := db.Prepare(selection)
+		select {
+		case answered <- answer{cursor, err}:
+		case <-ctx.Done():
+			if err == nil {
+				_ = cursor.Close()
+			}
+		}
+	}()
+	select {
+	case a := <-answered:
+		return a.cursor, a.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 

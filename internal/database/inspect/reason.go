@@ -4,42 +4,35 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ssistune/ssistune/internal/database/sqlserver"
 )
 
-// The drivers' errors carry a code, which unlike the message does not depend on the server's language.
-type (
-	sqlServerError interface {
-		error
-		SQLErrorNumber() int32
-	}
-	postgresError interface {
-		error
-		SQLState() string
-	}
-)
+// postgresError is the driver's.
+type postgresError interface {
+	error
+	SQLState() string
+}
 
+// Errors are told by their codes, which unlike their messages do not depend on the server's language.
 var (
-	deniedNumbers  = []int32{229, 230, 262, 297, 300, 371, 916, 15247}
-	missingNumbers = []int32{195, 207, 208, 4121}
+	deniedNumbers  = []int{229, 230, 262, 297, 300, 371, 916, 15247}
+	missingNumbers = []int{195, 207, 208, 4121}
 	deniedStates   = []string{"42501"}
 	missingStates  = []string{"42P01", "42703", "42883"}
-	// These are for an error that has lost its code on the way.
-	deniedWords  = regexp.MustCompile(`(?i)permission.*denied|not have permission`)
-	missingWords = regexp.MustCompile(`(?i)invalid (object|column) name|does not exist`)
 )
 
 // explain says why a reading failed, and what would cure that.
 func explain(err error, grant string) string {
-	message, _, _ := strings.Cut(err.Error(), "\n")
-	denied, missing := deniedWords.MatchString(message), missingWords.MatchString(message)
-	if e, ok := errors.AsType[sqlServerError](err); ok {
-		denied, missing = denied || slices.Contains(deniedNumbers, e.SQLErrorNumber()), missing || slices.Contains(missingNumbers, e.SQLErrorNumber())
+	var denied, missing bool
+	message := err.Error()
+	if e, ok := errors.AsType[*sqlserver.ServerError](err); ok {
+		message, denied, missing = e.Message, slices.Contains(deniedNumbers, e.Number), slices.Contains(missingNumbers, e.Number)
 	}
 	if e, ok := errors.AsType[postgresError](err); ok {
-		denied, missing = slices.Contains(deniedStates, e.SQLState()), slices.Contains(missingStates, e.SQLState())
+		message, denied, missing = e.Error(), slices.Contains(deniedStates, e.SQLState()), slices.Contains(missingStates, e.SQLState())
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
