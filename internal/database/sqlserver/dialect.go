@@ -2,6 +2,7 @@ package sqlserver
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,9 +26,12 @@ func (Dialect) QuoteName(name string) string { return sqltext.Quote(name) }
 // QuoteTable implements database.Dialect. Text that is no name of one to four parts is taken as one part.
 func (Dialect) QuoteTable(name string) string { return quoteTable(parseTable(name)) }
 
+var quotedPart = regexp.MustCompile(`\[(?:[^\]]|\]\])*\]|"[^"]*"`)
+
 func parseTable(text string) sqltext.Name {
 	// The scanner would pass over a comment, and so name another table.
-	hasComment := !strings.ContainsAny(text, `["`) && (strings.Contains(text, "--") || strings.Contains(text, "/*"))
+	bare := quotedPart.ReplaceAllString(text, "")
+	hasComment := strings.Contains(bare, "--") || strings.Contains(bare, "/*")
 	if name, ok := sqltext.ParseName(text); ok && !hasComment {
 		return name
 	}

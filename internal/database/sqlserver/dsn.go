@@ -117,11 +117,11 @@ func (v values) add(pair keywords.Pair, afterPassword bool) error {
 
 // errURL shows no part of the URL, since a password that was not escaped can end up in any.
 var errURL = errors.New("the URL is not of the form sqlserver://USER:PASSWORD@HOST:PORT/INSTANCE?database=NAME; " +
-	"write any of @ : / ? # % & in a password as %XX, or set SSISTUNE_PASSWORD")
+	"write any of @ : / ? # % & in a name or a password as %XX, or set SSISTUNE_PASSWORD")
 
 func (v values) readURL(dsn string) (pairs keywords.List, err error) {
 	u, err := url.Parse(dsn)
-	if err != nil || strings.Contains(dsn, "#") || strings.Contains(u.Path, "@") || u.User == nil && u.Port() != "" && strings.Contains(u.RawQuery, "@") {
+	if err != nil || strings.Contains(dsn, "#") || strings.Contains(u.Path+u.RawQuery, "@") {
 		return nil, errURL
 	}
 	v[msdsn.Server], v[msdsn.Port], v[msdsn.UserID] = u.Hostname(), u.Port(), u.User.Username()
@@ -137,7 +137,7 @@ func (v values) readURL(dsn string) (pairs keywords.List, err error) {
 		keyword, value, _ := strings.Cut(field, "=")
 		keyword, keywordErr := url.QueryUnescape(keyword)
 		value, valueErr := url.QueryUnescape(value)
-		if keywordErr != nil || valueErr != nil || strings.Contains(keyword, "@") {
+		if keywordErr != nil || valueErr != nil {
 			return nil, errURL
 		}
 		pairs = append(pairs, keywords.Pair{Keyword: keyword, Value: value})

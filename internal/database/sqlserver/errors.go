@@ -78,6 +78,8 @@ func (s *settings) explainLogin(err error) error {
 		}
 	case strings.Contains(text, "x509:"):
 		advice = "; name a certificate to trust with certificate=FILE.pem, or skip the check with TrustServerCertificate=true"
+	case strings.Contains(text, "longer than buffer size"):
+		advice = "; the driver cannot start TLS with packets smaller than the server's certificate: use a packet size of 4096 or more"
 	case strings.Contains(text, "no instance matching"):
 		advice = "; is SQL Server Browser running there? A port needs no Browser, and a URL names its database as ?database=NAME"
 	case errors.Is(err, io.EOF):
