@@ -55,6 +55,7 @@ func TestEachWorkloadWritesWhatPlainGoWorksOut(t *testing.T) {
 		{"lookup", "", expected.lookedUp},
 		{"load", "lineitem", expected.copied},
 		{"warehouse", "fact_sales", expected.facts},
+		{"extract", "", expected.extracted},
 	} {
 		for input, o := range inputs {
 			t.Run(w.name+"/"+input, func(t *testing.T) {

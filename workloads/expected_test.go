@@ -125,3 +125,12 @@ func rounded(number string, decimals int) string {
 	r, _ := new(big.Rat).SetString(number)
 	return r.FloatString(decimals)
 }
+
+func (e expected) extracted() [][]string {
+	const partKey, price, instructions, mode = 1, 5, 13, 14
+	rows := [][]string{strings.Fields("l_orderkey l_partkey l_linenumber l_quantity l_extendedprice l_shipdate ship_mode ship_instructions")}
+	for _, l := range e.lines {
+		rows = append(rows, []string{l[orderKey], l[partKey], l[lineNumber], l[quantity], l[price], l[shipDate], l[mode], l[instructions]})
+	}
+	return rows
+}

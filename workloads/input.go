@@ -114,7 +114,7 @@ func (b *builder) readLineItems(flow *design.Flow, in input) design.Stream {
 	if in.inDatabase[table] == "" {
 		return b.readFile(flow, "Read lineitem.tbl", table.File(in.dir), table.Columns)
 	}
-	source := model.DatabaseSource{Query: b.query(in, table)}
+	source := model.DatabaseSource{Query: b.query(in, table), StandsFor: table.Name}
 	if !in.staged {
 		source.MaxRows = b.Rows
 	}

@@ -15,8 +15,8 @@ func (d dialect) catalog(table string) (list []string, from string) {
 	literal := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 	switch d.Product() {
 	case database.SQLServer:
-		size := "CASE WHEN precision > 0 THEN CONCAT(precision, ',', scale) ELSE CONCAT(max_length, '') END"
-		return []string{"name", "CONCAT(TYPE_NAME(system_type_id), '(', " + size + ", ')')"},
+		size := "CASE WHEN [precision] > 0 THEN CAST([precision] AS varchar(9)) + ',' + CAST(scale AS varchar(9)) ELSE CAST(max_length AS varchar(9)) END"
+		return []string{"name", "TYPE_NAME(system_type_id) + '(' + " + size + " + ')'"},
 			"sys.columns WHERE object_id = OBJECT_ID(N" + literal(d.QuoteTable(table)) + ") ORDER BY column_id"
 	case database.PostgreSQL:
 		// With E, a backslash means the same whatever standard_conforming_strings says.

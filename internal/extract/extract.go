@@ -61,34 +61,6 @@ func Rewrite(pkg *model.Package) *model.Package {
 	return pkg
 }
 
-// Obstacle says why a source cannot have a change on top of those that it asks for, or returns "".
-func Obstacle(pkg *model.Package, source model.RefID, change Change) string {
-	return obstacle(pkg, source, change, change)
-}
-
-// ObstacleAlone is Obstacle for a source that asks for nothing else.
-func ObstacleAlone(pkg *model.Package, source model.RefID, change Change) string {
-	return obstacle(pkg, source, 0, change)
-}
-
-func obstacle(pkg *model.Package, source model.RefID, othersBefore, change Change) string {
-	pkg = pkg.Clone()
-	for task := range pkg.DataFlows() {
-		if !slices.ContainsFunc(task.DataFlow.Components, func(c model.Component) bool { return c.RefID == source }) {
-			continue
-		}
-		r, err := newRewriter(pkg, task.DataFlow, source)
-		if err == nil {
-			r.makeBefore(othersBefore)
-			err = steps[change].make(r)
-		}
-		if err != nil {
-			return err.Error()
-		}
-	}
-	return ""
-}
-
 // rewriter works on one source. Each change first looks for obstacles, and only then touches the flow.
 type rewriter struct {
 	graph
@@ -104,7 +76,7 @@ func newRewriter(pkg *model.Package, flow *model.DataFlow, id model.RefID) (*rew
 	switch {
 	case connection == nil || connection.DSN == "":
 		return nil, errors.New("the source's database is not known")
-	case r.source.Table == "" || r.source.SQL != "" || len(r.component(id).Outputs) == 0:
+	case r.source.Table == "" || r.source.SQL != "" || r.source.Parts != nil || len(r.component(id).Outputs) == 0:
 		return nil, errors.New("the source has SQL of its own, which is never rewritten")
 	}
 	db, err := connect.Open(connection.DSN)
@@ -141,17 +113,31 @@ func (r *rewriter) needsWholeTable() error {
 	}
 }
 
-// finish gives the source its query.
-func (r *rewriter) finish() {
-	out := r.output()
+// queries returns one for each stream.
+func (r *rewriter) queries() (queries []string) {
 	if r.source.Narrowed {
-		r.dropUnread(out)
+		r.dropUnread(r.output())
 	}
-	list := r.selectList(out.Columns, r.source.Narrowed)
-	r.source.SQL, r.source.Parts = r.text(list), nil
+	list := r.selectList(r.output().Columns, r.source.Narrowed)
+	if len(r.ranges) == 0 {
+		return []string{r.text(list)}
+	}
 	for _, keyRange := range r.ranges {
-		r.source.Parts = append(r.source.Parts, r.text(list, keyRange))
+		queries = append(queries, r.text(list, keyRange))
 	}
-	r.source.Narrowed, r.source.Extraction = false, model.Extraction{}
+	return queries
+}
+
+// finish gives the source its queries, unless the only change is one to its session.
+func (r *rewriter) finish() {
+	if r.source.Extraction != (model.Extraction{MaxDOP: r.source.MaxProcesses}) {
+		if queries := r.queries(); len(queries) == 1 {
+			r.source.SQL = queries[0]
+		} else {
+			r.source.Parts = queries
+		}
+		r.source.Narrowed = false
+	}
+	r.source.Extraction = model.Extraction{}
 	r.component(r.id).Spec = r.source
 }

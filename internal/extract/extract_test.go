@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ssistune/ssistune/engine"
+	"github.com/ssistune/ssistune/internal/database/postgres/pgtest"
 	"github.com/ssistune/ssistune/internal/design"
 	"github.com/ssistune/ssistune/internal/extract"
 	"github.com/ssistune/ssistune/internal/model"
@@ -27,7 +28,9 @@ func keep(condition string, then drawing) drawing {
 }
 
 func total(keys []string, columns ...design.Computed) drawing {
-	return func(s design.Stream) design.Stream { return s.Aggregate("Total", append(s.Same(keys...), columns...)...) }
+	return func(s design.Stream) design.Stream {
+		return s.Aggregate("Total", append(s.Same(keys...), columns...)...)
+	}
 }
 
 func converted(columns ...design.Computed) drawing {
@@ -66,7 +69,9 @@ func TestAPushedAggregateGivesTheSameGroups(t *testing.T) {
 			r.wantComponents(r.wantSameRows(push, total(keys, counts...), false, extract.PushAggregate), "Read", "Write")
 		}
 		r.wantSameRows(push, keep("serial < 0", total(nil, counts...)), false, extract.PushAggregate)
-		thenSorted := func(s design.Stream) design.Stream { return sortedBy("-rows", "id")(total([]string{"id"}, counts...)(s)) }
+		thenSorted := func(s design.Stream) design.Stream {
+			return sortedBy("-rows", "id")(total([]string{"id"}, counts...)(s))
+		}
 		push.PushSort = true
 		r.wantComponents(r.wantSameRows(push, thenSorted, true, extract.PushAggregate, extract.PushSort), "Read", "Write")
 	})
@@ -150,7 +155,9 @@ func TestWhatIsComputedWithIsNotNarrowed(t *testing.T) {
 
 func TestObstaclesLeaveTheFlowAlone(t *testing.T) {
 	r := onSQLite(t)
-	distinct := func(s design.Stream) design.Stream { return s.Sort("Sort", model.Sort{EliminateDuplicates: true}, "id") }
+	distinct := func(s design.Stream) design.Stream {
+		return s.Sort("Sort", model.Sort{EliminateDuplicates: true}, "id")
+	}
 	counted := func(s design.Stream) design.Stream { return sortedBy("id")(s.Count("Count", "User::N")) }
 	for _, c := range []struct {
 		change extract.Change
@@ -208,5 +215,19 @@ func TestASampleIsNeitherSurveyedNorRewritten(t *testing.T) {
 	pkg, err := extract.Survey(t.Context(), pkg)
 	if got := obstacle(pkg, extract.PushSort); err != nil || !strings.Contains(got, "only the first rows") {
 		t.Errorf("got %v, and the obstacle %q", err, got)
+	}
+}
+
+func TestMaxDOPLimitsOnlyItsOwnSessionOfPostgreSQL(t *testing.T) {
+	r := rig{t, pgtest.DSN(t), "things"}.filled()
+	r.exec(`CREATE VIEW workers AS SELECT id, current_setting('max_parallel_workers_per_gather') AS serial, big, price, rate, day, due, "Code", weight FROM things`)
+	r.table = "workers"
+	for _, c := range []struct {
+		maxDOP  int
+		workers string
+	}{{6, "5"}, {1, "0"}, {0, "2"}} {
+		if row := r.lines(r.draw(model.Extraction{MaxDOP: c.maxDOP}, asItIs))[1]; strings.Split(row, ",")[1] != c.workers {
+			t.Errorf("MaxDOP %d gave the row %s, want %s workers", c.maxDOP, row, c.workers)
+		}
 	}
 }

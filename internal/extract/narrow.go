@@ -33,7 +33,7 @@ func (r *rewriter) narrowTypes() error {
 		if !isString(smaller) && !r.is(database.SQLite) {
 			v.sql, v.name = r.cast(v.sql, smaller), ""
 		}
-		v.typ, obstacle = smaller, nil
+		v.typ, v.shortened, obstacle = smaller, isString(smaller), nil
 		r.values[column.Lineage] = v
 	}
 	return obstacle

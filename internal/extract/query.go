@@ -32,6 +32,8 @@ type value struct {
 	facts *model.ColumnFacts
 	// native says that the database compares and computes it as the data flow does.
 	native, nullable, constant bool
+	// shortened says that its text was given a smaller length.
+	shortened bool
 	// slack counts the digits that SQL Server may give a number beyond those of typ.
 	slack int
 }

@@ -71,8 +71,10 @@ type DatabaseSource struct {
 	Extraction
 	// Facts is empty until the table has been surveyed.
 	Facts []ColumnFacts
-	// Parts, if set, are queries that together give the rows of SQL, and are read at once in its place.
+	// Parts, if set, are queries that are read at once, and together give the source's rows.
 	Parts []string
+	// StandsFor is the name that advice gives a scratch table.
+	StandsFor string
 }
 
 // CommitAtEnd is the designer's default commit size. Like 0, it means one commit after the last row.

@@ -6,6 +6,8 @@ import (
 	"github.com/ssistune/ssistune/internal/model"
 )
 
+const filterPrice = "A row for which a filter is NULL is left out, where a Conditional Split would fail."
+
 // push describes a knob that moves the work of a component into its source's query.
 type push struct {
 	name, summary, needs string
@@ -57,7 +59,7 @@ var pushAggregate = pushKnob[model.Aggregate](push{
 	field: func(e *model.Extraction) *bool { return &e.PushAggregate },
 	stake: 8, claim: "GROUP BY in the query may save sending every row, only to add them up",
 	action: "Give the source a SQL command with GROUP BY, and delete the Aggregate and the components before it.",
-	price:  "The server does the work. A row whose filter is NULL is left out, where a Conditional Split would fail.",
+	price:  "The server does the work. " + filterPrice,
 })
 
 var pushSort = pushKnob[model.Sort](push{
@@ -67,5 +69,5 @@ var pushSort = pushKnob[model.Sort](push{
 	stake: 3, claim: "ORDER BY in the query may save holding every row in a Sort",
 	action: "Give the source a SQL command with ORDER BY, and delete the Sort and the components before it. " +
 		"If a Merge or a Merge Join follows, set IsSorted and SortKeyPosition on the source's output.",
-	price: "Without an index in that order the server sorts, in its memory or its temporary space. Rows with equal keys may come in another order.",
+	price: "Without an index in that order the server sorts, in its memory or its temporary space. Rows with equal keys may come in another order. " + filterPrice,
 })

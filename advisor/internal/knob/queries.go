@@ -18,13 +18,18 @@ func adviseSources(r *result.Recommendation, pkg *model.Package) {
 	if err != nil {
 		return
 	}
-	all := objects(extract.Rewrite(changed))
-	var queries []string
+	var sentences []string
 	inStreams := false
-	for _, o := range all {
-		if source, ok := o.spec().(model.DatabaseSource); ok && source.Table != "" && source.SQL != "" {
-			inStreams = inStreams || len(source.Parts) > 0
-			queries = append(queries, fmt.Sprintf("The SQL of %q, with all these changes: %s", o.Component.Name, cmp.Or(strings.Join(source.Parts, "; "), source.SQL)))
+	for _, o := range objects(changed) {
+		if !o.isSource() {
+			continue
+		}
+		command := extract.CommandOf(changed, o.Component.RefID)
+		if inStreams = inStreams || len(command.Queries) > 1; len(command.Lengths) > 0 {
+			sentences = append(sentences, "The lengths of text: "+strings.Join(command.Lengths, ", ")+".")
+		}
+		if len(command.Queries) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The SQL of %q, with all these changes: %s;", o.Component.Name, strings.Join(command.Queries, "; ")))
 		}
 	}
 	var last *result.Step
@@ -34,22 +39,23 @@ func adviseSources(r *result.Recommendation, pkg *model.Package) {
 			continue
 		}
 		if key.Knob == streams {
-			if !slices.ContainsFunc(key.able(key.holders(objects(pkg))), func(o Object) bool { return !o.isSource() }) {
-				r.Steps[i].Action, r.Steps[i].Price = "", ""
-			}
-			adviseReadStreams(&r.Steps[i], inStreams)
+			adviseReadStreams(&r.Steps[i], inStreams, slices.ContainsFunc(key.able(key.holders(objects(pkg))), func(o Object) bool { return !o.isSource() }))
 		}
-		if _, rewritten := rewrites[key.Name]; rewritten && (key.Knob != streams || inStreams) {
+		if _, rewritten := rewrites[key.Name]; key.Knob == selectColumns || rewritten && (key.Knob != streams || inStreams) {
 			last = &r.Steps[i]
 		}
 	}
-	if last != nil && len(queries) > 0 {
-		last.Action += " " + strings.Join(queries, ". ")
+	if last != nil {
+		last.Action = strings.Join(append([]string{last.Action}, sentences...), " ")
 	}
 }
 
-func adviseReadStreams(step *result.Step, inStreams bool) {
-	if !inStreams {
+// adviseReadStreams takes a step that speaks of loading.
+func adviseReadStreams(step *result.Step, reads, loads bool) {
+	if !loads {
+		step.Action, step.Price = "", ""
+	}
+	if !reads {
 		step.Action = cmp.Or(step.Action, "Read through one source.")
 		return
 	}

@@ -27,7 +27,7 @@ func newDatabaseSource(env *Environment, node *plan.Node, spec model.DatabaseSou
 
 func (s *databaseSource) Open(*dataflow.Thread) error {
 	parts := s.Parts
-	if len(parts) == 0 || s.MaxRows > 0 {
+	if len(parts) == 0 {
 		parts = []string{s.SQL}
 	}
 	query := database.Select{Query: s.Query, Columns: each(s.columns, externalName)}
