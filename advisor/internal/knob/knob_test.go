@@ -15,7 +15,7 @@ import (
 	"github.com/ssistune/ssistune/internal/plan"
 )
 
-// everyKnob returns a package that has them all, each at its default. It is never run.
+// everyKnob returns a package that has all those of the engine and the embedded database, each at its default. It is never run.
 func everyKnob() *model.Package {
 	columns := []model.TableColumn{{Name: "id", Type: model.Type{Kind: model.I4}}, {Name: "day", Type: model.Type{Kind: model.DBDate}}, {Name: "note", Type: model.Type{Kind: model.WStr, Length: 200}}}
 	table := model.Table{Name: "facts", Columns: columns, Indexes: []model.Index{{Name: "by_id", Columns: []string{"id"}}}}
@@ -55,13 +55,23 @@ func TestEveryKnobIsSetWhereItIsRead(t *testing.T) {
 		"DefaultBufferSize": "65536", "DefaultBufferMaxRows": "7", "AutoAdjustBufferSize": "true", "EngineThreads": "2", "RunInOptimizedMode": "false",
 		"FastParse": "true", "FastLoad": "false", "MaxInsertCommitSize": "0", "LookupCache": "none", "SelectColumns": "used", "Indexes": "rebuild",
 	}
-	pkg := everyKnob()
-	for _, changed := range All {
+	checkSettings(t, everyKnob, others)
+}
+
+// checkSettings gives each of some knobs another value, which must show in that knob and in none of the rest.
+func checkSettings(t *testing.T, draw func() *model.Package, others map[string]string) {
+	t.Helper()
+	pkg := draw()
+	knobs := slices.DeleteFunc(slices.Clone(All), func(k *Knob) bool { return others[k.Name] == "" })
+	if len(knobs) != len(others) {
+		t.Errorf("only %d of the %d knobs exist", len(knobs), len(others))
+	}
+	for _, changed := range knobs {
 		after, err := apply(pkg, strings.ToUpper(changed.Name+"="+others[changed.Name]))
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, k := range All {
+		for _, k := range knobs {
 			want := k.Default.String()
 			if k == changed {
 				want = others[k.Name]
@@ -71,7 +81,7 @@ func TestEveryKnobIsSetWhereItIsRead(t *testing.T) {
 			}
 		}
 	}
-	if !reflect.DeepEqual(pkg, everyKnob()) {
+	if !reflect.DeepEqual(pkg, draw()) {
 		t.Error("the original package was changed")
 	}
 }

@@ -1,6 +1,10 @@
 package component
 
-import "github.com/ssistune/ssistune/engine/internal/dataflow"
+import (
+	"errors"
+
+	"github.com/ssistune/ssistune/engine/internal/dataflow"
+)
 
 // parallelLoad hands each buffer to whichever stream is free, much as SSIS's Balanced Data Distributor does. From a
 // source in key order, each buffer is a range of keys, and each stream gets its ranges in order.
@@ -12,13 +16,25 @@ type parallelLoad struct {
 	streams int
 	crew    crew
 	queue   chan *parcel
+	// keeper loads no rows. It drops the indexes before all the streams, and builds them after all.
+	keeper *loadStream
 }
 
-func (l *parallelLoad) Open(t *dataflow.Thread) error {
+func (l *parallelLoad) Open(t *dataflow.Thread) (err error) {
 	l.crew.begin(t.Context())
 	l.queue = make(chan *parcel)
+	target := l.target
+	if target.RebuildIndexes {
+		if l.keeper, err = l.openStream(t.Context(), target); err != nil {
+			return err
+		}
+		if err := l.keeper.loader.Commit(); err != nil {
+			return err
+		}
+		target.RebuildIndexes = false
+	}
 	for range l.streams {
-		stream, err := l.openStream(l.crew.ctx, l.target)
+		stream, err := l.openStream(l.crew.ctx, target)
 		if err != nil {
 			return err
 		}
@@ -40,7 +56,12 @@ func (l *parallelLoad) NewStep(int) (dataflow.Step, error) {
 
 func (l *parallelLoad) Finish(t *dataflow.Thread, _ int) error {
 	close(l.queue)
-	return l.crew.wait(t.Context())
+	if err := l.crew.wait(t.Context()); err != nil || l.keeper == nil {
+		return err
+	}
+	return l.keeper.finish(t.Context())
 }
 
-func (l *parallelLoad) Close(*dataflow.Thread, bool) error { return l.crew.stop() }
+func (l *parallelLoad) Close(*dataflow.Thread, bool) error {
+	return errors.Join(l.crew.stop(), l.keeper.close())
+}

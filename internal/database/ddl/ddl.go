@@ -20,14 +20,10 @@ type Table struct {
 // Create returns the statements that create the table, empty and with its indexes.
 func (t Table) Create() []string {
 	name, columns := t.QuoteTable(t.Name), t.columns()
-	var statements []string
-	switch {
-	case t.Layout == model.Partitioned:
-		statements = t.createPartitioned(name, columns)
-	default:
-		statements = []string{fmt.Sprintf("CREATE TABLE %s (%s)%s", name, columns, t.compression())}
-	}
+	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)%s", name, columns, t.compression())}
 	switch t.Layout {
+	case model.Partitioned:
+		statements = t.createPartitioned(name, columns)
 	case model.Clustered:
 		statements = append(statements, fmt.Sprintf("CREATE CLUSTERED INDEX [by_key] ON %s (%s)%s", name, t.names(t.Key), t.compression()))
 	case model.Columnstore:
@@ -48,8 +44,13 @@ func (t Table) columns() string {
 	if t.Layout == model.Partitioned && t.Product() == database.SQLServer {
 		parts = append(parts, fmt.Sprintf("%s AS %s PERSISTED", partitionColumn, t.partitionNumber()))
 	}
-	for _, name := range t.NotNegative {
-		parts = append(parts, fmt.Sprintf("CHECK (%s >= 0)", t.QuoteName(name)))
+	for i, name := range t.NotNegative {
+		check := fmt.Sprintf("CHECK (%s >= 0)", t.QuoteName(name))
+		if t.Product() == database.PostgreSQL {
+			// A partition must have its table's constraints by name. SQL Server's names must instead be unique in the schema.
+			check = fmt.Sprintf("CONSTRAINT not_negative_%d %s", i, check)
+		}
+		parts = append(parts, check)
 	}
 	return strings.Join(parts, ", ")
 }
