@@ -65,6 +65,7 @@ func (c *converter) value(v *vector.Vector, row int) (any, error) {
 func isBinary(kind model.Kind) bool { return kind == model.Bytes || kind == model.Image }
 
 func toBinary(c *column) conversion {
+	var boxes byteBoxes
 	return func(v *vector.Vector, row int) (any, error) {
 		if !isBinary(v.Type.Kind) {
 			return nil, errKind
@@ -75,17 +76,9 @@ func toBinary(c *column) conversion {
 		case len(value) < c.length && c.typeName == "binary":
 			return nil, errors.New("would be padded with zeros")
 		default:
-			return notNil(value), nil
+			return boxes.box(value), nil
 		}
 	}
-}
-
-// notNil keeps an empty value from being sent as NULL.
-func notNil(value []byte) []byte {
-	if value == nil {
-		return []byte{}
-	}
-	return value
 }
 
 func toIdentifier(asParameter bool) conversion {

@@ -58,7 +58,7 @@ var integer = model.Type{Kind: model.I4}
 func TestAQueryIsNarrowedOnlyWhereThatIsSafe(t *testing.T) {
 	for sql, want := range map[string]string{
 		"":                                   "SELECT [c] FROM [t]",
-		"SELECT b, c FROM t -- all;":         "SELECT [c] FROM (SELECT b, c FROM t -- all\n) AS [reference]",
+		"SELECT b, c FROM t ; -- it's all":   "SELECT [c] FROM (SELECT b, c FROM t\n) AS [reference]",
 		"SELECT b, c FROM t ORDER BY b":      "",
 		"SELECT b, c FROM t OPTION (FAST 9)": "",
 		"SELECT b + 1, c FROM t":             "",

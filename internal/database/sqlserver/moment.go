@@ -44,6 +44,14 @@ func momentOf(v *vector.Vector, row int) (moment, error) {
 	}
 }
 
+func (m moment) time() time.Time {
+	t := time.Unix(m.ticks/chrono.Second-unixSeconds-60*m.offset, m.ticks%chrono.Second*100)
+	if m.offset == 0 {
+		return t.UTC()
+	}
+	return t.In(time.FixedZone("", int(60*m.offset)))
+}
+
 // calendar is what a temporal type holds: ticks from first to before end, in steps.
 type calendar struct {
 	first, end, step   int64
@@ -87,7 +95,7 @@ func (c *calendar) check(m moment) error {
 }
 
 func toTemporal(c *column, asParameter bool) conversion {
-	holds, inThirds := calendarOf(c), c.typeName == "datetime"
+	holds, inThirds, days := calendarOf(c), c.typeName == "datetime", make(memo, 4096)
 	return func(v *vector.Vector, row int) (any, error) {
 		m, err := momentOf(v, row)
 		if err == nil {
@@ -100,13 +108,17 @@ func toTemporal(c *column, asParameter bool) conversion {
 		if last := m.ticks / chrono.Millisecond % 10; inThirds && last != 0 && last != 3 && last != 7 {
 			return nil, errRounded
 		}
-		t := time.Unix(m.ticks/chrono.Second-unixSeconds-60*m.offset, m.ticks%chrono.Second*100).UTC()
-		if m.offset != 0 {
-			t = t.In(time.FixedZone("", int(60*m.offset)))
-		}
 		if asParameter {
-			return t.Format(holds.layout), nil
+			return m.time().Format(holds.layout), nil
 		}
-		return t, nil
+		day := m.ticks / chrono.Day
+		if m.offset != 0 || m.ticks != day*chrono.Day {
+			return m.time(), nil
+		}
+		known := days.entry(day)
+		if known.value == nil {
+			known.value = m.time()
+		}
+		return known.value, nil
 	}
 }

@@ -27,25 +27,34 @@ func toExact(c *column) conversion {
 	if !isFixed {
 		limits.scale = c.scale
 	}
-	isBit := c.typeName == "bit"
+	isBit, recent := c.typeName == "bit", make(memo, 256)
+	// Only from text does the driver scale a number.
 	var text []byte
+	spell := func(x decimal.Int128) string {
+		text = x.Append(text[:0], limits.scale)
+		return string(text)
+	}
 	return func(v *vector.Vector, row int) (any, error) {
 		x, err := scaled(v, row, limits.scale)
 		if err != nil {
 			return nil, err
 		}
-		switch n, small := x.Int64(); {
+		n, small := x.Int64()
+		switch {
 		case isFixed && (!small || n < limits.least || n > limits.most), !isFixed && !x.Fits(c.precision):
 			return nil, textual.ErrOverflow
 		case isBit:
 			return n == 1, nil
 		case isFixed && limits.scale == 0:
 			return n, nil
-		default:
-			// Only from text does the driver scale a number.
-			text = x.Append(text[:0], limits.scale)
-			return string(text), nil
+		case !small:
+			return spell(x), nil
 		}
+		known := recent.entry(n)
+		if known.value == nil {
+			known.value = spell(x)
+		}
+		return known.value, nil
 	}
 }
 

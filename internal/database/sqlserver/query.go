@@ -5,6 +5,8 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	mssql "github.com/microsoft/go-mssqldb"
@@ -41,10 +43,23 @@ func (c *cursor) plan() error {
 		list = cmp.Or(quoteNames(namesOf(wanted)), "1")
 	}
 	if c.query.SQL != "" {
-		from = "(" + strings.TrimRight(c.query.SQL, "; \t\r\n") + "\n) AS [reference]"
+		from = "(" + withoutEnd(c.query.SQL) + "\n) AS [reference]"
 	}
 	c.next.sql = "SELECT " + list + " FROM " + from
 	return c.filter(keys)
+}
+
+// piece matches a string, a quoted name, a comment or one other character.
+var piece = regexp.MustCompile(`(?s)'[^']*'|` + quotedPart.String() + `|--[^\n]*|/\*.*?\*/|.`)
+
+// withoutEnd cuts the semicolons, comments and spaces that end a query.
+func withoutEnd(sql string) string {
+	for _, at := range slices.Backward(piece.FindAllStringIndex(sql, -1)) {
+		if text := sql[at[0]:at[1]]; strings.Trim(text, "; \t\r\n") != "" && !strings.HasPrefix(text, "--") && !strings.HasPrefix(text, "/*") {
+			return sql[:at[1]]
+		}
+	}
+	return sql
 }
 
 // canNest reports whether a query may stand in a FROM clause, and gives the same rows there.

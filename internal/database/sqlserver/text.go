@@ -31,6 +31,7 @@ var collationPages = map[int]encoding.Encoding{
 
 func toText(c *column, asParameter bool) conversion {
 	var spelled, encoded []byte
+	var boxes byteBoxes
 	// A UTF-8 column may be described as wide to a client, like this one, that does not ask for UTF-8.
 	mostUTF8 := 0
 	if c.codePage == utf8Page && families[c.storedType] == narrowText {
@@ -69,7 +70,7 @@ func toText(c *column, asParameter bool) conversion {
 			// The driver does not tell the server that it speaks UTF-8, so the bytes might be read in another code page.
 			return nil, errors.New("cannot be sent in bulk to a column with a UTF-8 collation; load row by row, or into nvarchar")
 		default:
-			return notNil(sent), nil
+			return boxes.box(sent), nil
 		}
 	}
 }
