@@ -47,6 +47,7 @@ func TestPageInBrowser(t *testing.T) {
 		{"tune", page(load(t, "tune")), sight{First: tuned, Boxes: 4, Curves: 12, Lanes: 5}},
 		{"sweep", page(load(t, "sweep")), sight{First: swept, Curves: 2, HeatCells: 12}},
 		{"sweep of three", page(withThirdFactor(load(t, "sweep"))), sight{First: swept, Curves: 3, HeatCells: 12 + 8 + 6}},
+		{"server", page(load(t, "server-sweep")), sight{First: "One change made the load 2.48x as fast", Curves: 1}},
 		{"run", page(load(t, "run")), sight{First: ran, Boxes: 8}},
 		{"profile", page(load(t, "profile")), sight{First: profiled, Ceilings: 4}},
 		{"two tunes", beside(twoTunes(t)), sight{First: "The load takes 3x as long for each row on ETL-PROD-02", Pairs: 9}},

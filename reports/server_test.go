@@ -23,6 +23,27 @@ func TestPostgreSQLHasNoMinimalLogging(t *testing.T) {
 	}
 }
 
+func TestWhatDoesNotApplyIsNoLackOfGain(t *testing.T) {
+	r := load(t, "server-sweep")
+	layout := func(level string, verdict result.Verdict, evidence result.Evidence) result.Experiment {
+		return result.Experiment{
+			Phase: result.Screen, Scope: result.EndToEnd, Verdict: verdict, Evidence: evidence, Changes: result.Changes{"TargetLayout": result.Word(level)},
+		}
+	}
+	r.Recommendations, r.Experiments = nil, []result.Experiment{
+		layout("clustered", result.Slower, result.EngineEvidence), layout("columnstore", result.NotApplicable, result.DatabaseEvidence),
+	}
+	report := strings.Join(strings.Fields(render(t, r, reports.Text)), " ")
+	for _, want := range []string{
+		"No gain TargetLayout clustered: slower Not tried What does not apply here: TargetLayout=columnstore.",
+		"Evidence Measured by the built-in engine against your database server. With SSIS as the client, the figure may differ. What was found for the engine's own",
+	} {
+		if !strings.Contains(report, want) {
+			t.Errorf("no %q in:\n%s", want, report)
+		}
+	}
+}
+
 func TestServersAreCompared(t *testing.T) {
 	near, far := load(t, "server-profile"), load(t, "server-profile")
 	far.Host.Name, far.Host.Server.Recovery, far.Host.Server.RoundTrip.P50Seconds = "ETL02", result.FullRecovery, 0.021

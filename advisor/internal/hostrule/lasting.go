@@ -10,7 +10,9 @@ import (
 // rather than by the moment before it.
 func CheckThroughout(host *result.Host, timeline []result.Moment) []result.Finding {
 	lasting, rules := *host, slices.Clone(All)
-	if others, known := mean(timeline, func(u result.Usage) *float64 { return u.OtherCores }); known {
+	// During the job, a database server on this machine is among the other programs, and works for the load.
+	sharesHost := host.Server != nil && host.Server.Local
+	if others, known := mean(timeline, func(u result.Usage) *float64 { return u.OtherCores }); known && !sharesHost {
 		// Whoever was busiest before the job need not have been so during it.
 		lasting.CPU.OtherCores, lasting.CPU.Neighbours = &others, slices.Clone(host.CPU.Neighbours)
 		for i := range lasting.CPU.Neighbours {

@@ -2,6 +2,8 @@ package hostrule
 
 import (
 	"maps"
+	"slices"
+	"testing"
 
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/units"
@@ -118,4 +120,16 @@ func init() {
 			"nightly":       {checkpoints(9000, 200), ""},
 		},
 	})
+}
+
+func TestLocalServerDoesNotMakeItsHostBusy(t *testing.T) {
+	host := load(t, "server")
+	host.Server = healthyServer()
+	timeline := slices.Repeat([]result.Moment{{Usage: result.Usage{OtherCores: new(float64(host.CPU.LogicalCores))}}}, 10)
+	for local, want := range map[bool][]string{false: {"busy-host", "full-recovery"}, true: {"full-recovery"}} {
+		host.Server.Local, host.Server.Recovery = local, result.FullRecovery
+		if got := ids(CheckThroughout(host, timeline)); !slices.Equal(got, want) {
+			t.Errorf("local %v: got %q, want %q", local, got, want)
+		}
+	}
 }

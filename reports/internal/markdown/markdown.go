@@ -48,6 +48,7 @@ func Write(w io.Writer, r *view.Report) error {
 	d.section("The host during the job", paragraph(r.Disturbance), table(usage))
 	d.section("Unconfirmed", facts(r.Unconfirmed))
 	d.section("What brought no gain", facts(r.NoGain))
+	d.section("What does not apply", facts(r.Inapplicable))
 	d.section("The pipeline alone", paragraph(r.Pipeline...))
 	d.section("Every combination", table(r.Grid))
 	d.section("The trail of hypotheses", table(trail(r.Trail)))

@@ -63,6 +63,7 @@ func (s *screen) tuning(r *view.Report) {
 	s.item("Pipeline", strings.Join(r.Pipeline, " "))
 	s.gap()
 	s.screening(r.Unconfirmed, r.NoGain)
+	s.inapplicable(r.Inapplicable)
 	if s.table(r.Grid); len(r.Grid.Rows) > 0 {
 		s.gap()
 	}
@@ -105,6 +106,17 @@ func (s *screen) screening(unconfirmed, noGain []view.Fact) {
 	add("Unconfirmed", unconfirmed)
 	add("No gain", noGain)
 	s.labelled(make([]view.Column, 3), rows)
+}
+
+// inapplicable leaves the reasons to the longer formats.
+func (s *screen) inapplicable(facts []view.Fact) {
+	var names []string
+	for _, fact := range facts {
+		names = append(names, fact.Label)
+	}
+	if len(names) > 0 {
+		s.item("Not tried", "What does not apply here: "+strings.Join(names, ", ")+".")
+	}
 }
 
 func (s *screen) run(run view.Run) {

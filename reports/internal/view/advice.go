@@ -85,6 +85,13 @@ func (j job) evidence() []string {
 			say(describe(e.Evidence))
 		}
 	}
+	if onServer, onEngine := describe(result.DatabaseEvidence), describe(result.EngineEvidence); slices.Contains(sentences, onServer) {
+		// Side by side, the two would seem to speak of the same figures.
+		if i := slices.Index(sentences, onEngine); i >= 0 {
+			sentences[i] = ""
+			sentences = append(nonEmpty(sentences), "What was found for the engine's own settings, such as buffers, may not carry over at all.")
+		}
+	}
 	return sentences
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -59,9 +60,26 @@ func (j job) loose(scope result.Scope) []result.Experiment {
 
 func (j job) noGain() []Fact {
 	losers := only(j.experiments(result.Screen, result.EndToEnd), func(e result.Experiment) bool {
-		return !lookedFaster(e) && !j.wasConfirmed(e)
+		return !lookedFaster(e) && !j.wasConfirmed(e) && e.Verdict != result.NotApplicable
 	})
 	return j.byFactor(losers, j.fates)
+}
+
+// inapplicable names together the factors that were not tried for one reason. Of a factor that was, it names the level.
+func (j job) inapplicable() []Fact {
+	screened := j.experiments(result.Screen, result.EndToEnd)
+	name := func(e result.Experiment) string {
+		names, _ := j.setting(e)
+		wasTried := slices.ContainsFunc(screened, func(other result.Experiment) bool {
+			otherNames, _ := j.setting(other)
+			return other.Verdict != result.NotApplicable && slices.Equal(names, otherNames)
+		})
+		return join("=", strings.Join(names, " + "), when(wasTried, j.level(e)))
+	}
+	untried := only(screened, func(e result.Experiment) bool { return e.Verdict == result.NotApplicable })
+	return each(group(untried, func(e result.Experiment) string { return e.Reason }), func(alike []result.Experiment) Fact {
+		return Fact{join(", ", slices.Compact(each(alike, name))...), cmp.Or(alike[0].Reason, "does not apply")}
+	})
 }
 
 // fates tells how each level of one factor fared.

@@ -32,7 +32,7 @@ func (j job) server() *Server {
 		Sides: sides, Brief: j.serverInBrief(), Settings: serverSettings(s).Facts(), Files: databaseFiles(s.Files), Unknown: unknown(s.Unknown),
 	}
 	if len(sides) > 0 {
-		server.Legend = join(" ", "The server's counters include any other work on it. Waits are summed over its tasks.",
+		server.Legend = join(" ", "The server's counters include any other work on it.", when(s.Product == result.SQLServer, "Waits are summed over its tasks."),
 			when(s.Local, "It shares this machine, so its processor time counts as that of other programs, and no run is marked as disturbed by those."))
 	}
 	return server

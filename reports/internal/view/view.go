@@ -27,7 +27,9 @@ type Report struct {
 	Pipeline    []string
 	Unconfirmed []Fact
 	NoGain      []Fact
-	Notes       []string
+	// Inapplicable says why some knobs were not tried, which is not to say that they make no difference.
+	Inapplicable []Fact
+	Notes        []string
 
 	Findings    Findings
 	Profile     *Profile
@@ -76,32 +78,33 @@ type job struct{ result.Result }
 func New(r *result.Result) *Report {
 	j := job{tame(r)}
 	return &Report{
-		Title:       j.title(),
-		About:       j.about(),
-		Verdict:     j.verdict(),
-		Errors:      j.errors(),
-		Advice:      each(j.Recommendations, newAdvice),
-		Evidence:    j.evidence(),
-		Pipeline:    j.pipeline(),
-		Unconfirmed: j.unconfirmed(),
-		NoGain:      j.noGain(),
-		Notes:       only(j.Notes, func(string) bool { return !j.isAnalyze() }),
-		Findings:    j.findings(),
-		Profile:     j.profile(),
-		Server:      j.server(),
-		Analysis:    j.analysis(),
-		Explanation: j.explanation(),
-		Disturbance: j.disturbance(),
-		Timeline:    j.timeline(),
-		File:        j.file(),
-		Bottlenecks: j.bottlenecks(),
-		Flows:       each(j.dataFlows(), j.flow),
-		Run:         j.run(),
-		Grid:        j.grid(),
-		Galleries:   j.galleries(),
-		Trail:       each(j.Experiments, j.trial),
-		Setup:       j.setup(),
-		Command:     units.Shell(j.Reproduce),
+		Title:        j.title(),
+		About:        j.about(),
+		Verdict:      j.verdict(),
+		Errors:       j.errors(),
+		Advice:       each(j.Recommendations, newAdvice),
+		Evidence:     j.evidence(),
+		Pipeline:     j.pipeline(),
+		Unconfirmed:  j.unconfirmed(),
+		NoGain:       j.noGain(),
+		Inapplicable: j.inapplicable(),
+		Notes:        only(j.Notes, func(string) bool { return !j.isAnalyze() }),
+		Findings:     j.findings(),
+		Profile:      j.profile(),
+		Server:       j.server(),
+		Analysis:     j.analysis(),
+		Explanation:  j.explanation(),
+		Disturbance:  j.disturbance(),
+		Timeline:     j.timeline(),
+		File:         j.file(),
+		Bottlenecks:  j.bottlenecks(),
+		Flows:        each(j.dataFlows(), j.flow),
+		Run:          j.run(),
+		Grid:         j.grid(),
+		Galleries:    j.galleries(),
+		Trail:        each(j.Experiments, j.trial),
+		Setup:        j.setup(),
+		Command:      units.Shell(j.Reproduce),
 	}
 }
 
