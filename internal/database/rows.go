@@ -75,6 +75,8 @@ func StoreText(v *vector.Vector, row int, text []byte) (err error) {
 		}
 	case kind.IsText() && !utf8.Valid(text):
 		err = ErrNotText
+	case kind.IsTemporal() && losesAPart(text, kind):
+		err = textual.ErrTruncated
 	default:
 		err = textual.Parse(v, row, text, textual.Style{})
 	}
@@ -82,4 +84,13 @@ func StoreText(v *vector.Vector, row int, text []byte) (err error) {
 		return fmt.Errorf("%s %w (%s)", textual.Quote(text), err, v.Type)
 	}
 	return nil
+}
+
+// losesAPart reports whether text has a time, a date or an offset that a kind lacks, which parsing drops as a cast does.
+func losesAPart(text []byte, kind model.Kind) bool {
+	if kind.HasDate() && len(text) <= len("yyyy-mm-dd") {
+		return false
+	}
+	m, err := textual.ScanMoment(text, model.Locale{}.DateOrder)
+	return err == nil && (kind == model.DBDate && m.Time != 0 || !kind.HasDate() && m.HasDate || kind != model.DBTimestampOffset && m.Offset != 0)
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/ssistune/ssistune/internal/database"
 )
 
 func TestSQLitePath(t *testing.T) {
@@ -54,5 +56,19 @@ func TestOpenConnectsOnFirstUse(t *testing.T) {
 	err = errors.Join(db.Exec(t.Context(), "CREATE TABLE t (v)"), db.Close())
 	if _, missing := os.Stat(path); err != nil || missing != nil {
 		t.Errorf("the first statement did not make the file: %v, %v", err, missing)
+	}
+}
+
+func TestCheckTellsTheProductWithoutConnecting(t *testing.T) {
+	for dsn, want := range map[string]database.Product{
+		"sqlite:server=1.db":                     database.SQLite,
+		"postgres://etl@db.invalid/dw":           database.PostgreSQL,
+		"PostgreSQL://db.invalid":                database.PostgreSQL,
+		"sqlserver://etl@db.invalid?database=dw": database.SQLServer,
+		"UID=etl;PWD=x; Data Source=db.invalid":  database.SQLServer,
+	} {
+		if got, err := Check(dsn); got != want || err != nil {
+			t.Errorf("Check(%q) = %v, %v; want %v", dsn, got, err, want)
+		}
 	}
 }

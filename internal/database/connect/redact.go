@@ -6,10 +6,12 @@ import (
 )
 
 // secretKey is the name of any setting that holds a secret.
-const secretKey = `[\w %+.-]*(?:password|pwd|secret|token)[\w %+.-]*`
+const secretKey = `[\w %+.-]*(?:pass(?:word)?\b|pwd|secret|token)[\w %+.-]*`
 
 var (
 	urlStart = regexp.MustCompile(`^\s*[A-Za-z][\w+.:-]*://`)
+	// schemeless matches a mistyped URL, which has a user or parameters and no "://".
+	schemeless = regexp.MustCompile(`^[\w.-]+:([^\\][^@]*@|[^=;]*\?)`)
 	// A secret that was not escaped may hold any character, so it lasts until the next thing that looks like a setting.
 	secretParameter = regexp.MustCompile(`(?is)([?&;])` + secretKey + `=.*?(?:&(\w[\w %+]*=)|$)`)
 	secretSetting   = regexp.MustCompile(`(?is)(^|[;"' ])` + secretKey + `=\s*(?:"(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|["'{].*)?.*?(?:;(\s*\w[\w ]*=)|$)`)
@@ -22,10 +24,13 @@ func Redact(dsn string) string {
 		return dsn
 	}
 	start := urlStart.FindString(dsn)
-	if start == "" {
+	if start == "" && !schemeless.MatchString(dsn) {
 		return dropAll(secretSetting, dsn)
 	}
 	rest := dsn[len(start):]
+	if start == "" {
+		rest = dropAll(secretParameter, rest)
+	}
 	// An @ in a secret parameter is not the one that ends the user's part.
 	beforeSecrets := rest
 	if at := secretParameter.FindStringIndex(rest); at != nil && !awaitsAt(rest[:at[0]]) {

@@ -10,7 +10,7 @@ const sqliteScheme = "sqlite"
 
 var (
 	// serverParts matches a user, a password or an option, none of which should end up in a file's name.
-	serverParts = regexp.MustCompile(`^//[^/]*:.*@|\?\w+=|(?i);\s*(password|pwd)\s*=`)
+	serverParts = regexp.MustCompile(`(?s)^//[^/]*:.*@|\?\w+=|(?i);\s*(password|pwd)\s*=`)
 	// driveInURL matches the start of a Windows path as a URL spells it.
 	driveInURL = regexp.MustCompile(`^/[A-Za-z]:[/\\]`)
 )
