@@ -26,7 +26,7 @@ wine:
 	$(WINE) bin/ssistune.exe profile --path bin --out bin/wine-profile
 	$(WINE) bin/ssistune.exe tune --scale 0.005 --budget 30s --out bin/wine-tune
 
-# Needs Linux; DuckDB's CLI, fio and iperf3 on the PATH; and 3 GB in the folder for temporary files.
+# Needs Linux; DuckDB's CLI, fio and iperf3 on the PATH; PostgreSQL; and 5 GB in the folder for temporary files.
 bench: build
 	$(GO) run ./internal/cmd/bench -ssistune bin/ssistune $(BENCHFLAGS)
 
