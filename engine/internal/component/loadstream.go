@@ -2,7 +2,10 @@ package component
 
 import (
 	"context"
+	"errors"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ssistune/ssistune/internal/database"
 	"github.com/ssistune/ssistune/internal/vector"
@@ -23,6 +26,22 @@ func (l *tableLoad) openStream(ctx context.Context, target database.Target) (*lo
 	}
 	l.commits.begun.Store(true)
 	return &loadStream{tableLoad: l, loader: loader}, nil
+}
+
+// openStreams opens all or none. They log in at once, since one after another would take much of a short run.
+func (l *tableLoad) openStreams(ctx context.Context, targets []database.Target) ([]*loadStream, error) {
+	streams := make([]*loadStream, len(targets))
+	var logins errgroup.Group
+	for i, target := range targets {
+		logins.Go(func() (err error) {
+			streams[i], err = l.openStream(ctx, target)
+			return err
+		})
+	}
+	if err := logins.Wait(); err != nil {
+		return nil, errors.Join(append([]error{err}, each(streams, (*loadStream).close)...)...)
+	}
+	return streams, nil
 }
 
 // load writes the rows of one buffer. As in SSIS, a batch with a size never spans buffers.

@@ -2,8 +2,10 @@ package component
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/ssistune/ssistune/engine/internal/dataflow"
+	"github.com/ssistune/ssistune/internal/database"
 )
 
 // parallelLoad hands each buffer to whichever stream is free, much as SSIS's Balanced Data Distributor does. From a
@@ -33,14 +35,11 @@ func (l *parallelLoad) Open(t *dataflow.Thread) (err error) {
 		}
 		target.RebuildIndexes = false
 	}
-	for range l.streams {
-		stream, err := l.openStream(l.crew.ctx, target)
-		if err != nil {
-			return err
-		}
+	streams, err := l.openStreams(l.crew.ctx, slices.Repeat([]database.Target{target}, l.streams))
+	for _, stream := range streams {
 		l.crew.start(stream, l.queue, nil)
 	}
-	return nil
+	return err
 }
 
 func (l *parallelLoad) NewStep(int) (dataflow.Step, error) {

@@ -18,7 +18,8 @@ import (
 // partitionedLoad fills a heap of its own for each partition of an empty table, and switches them all in at the end.
 type partitionedLoad struct {
 	tableLoad
-	table ddl.Table
+	server database.Server
+	table  ddl.Table
 	// key is the place among the columns of the one that decides a row's partition.
 	key    int
 	crew   crew
@@ -32,32 +33,43 @@ type partitionedLoad struct {
 func newPartitionedLoad(load tableLoad, streams int) (*partitionedLoad, error) {
 	name, ok := load.target.Table.PartitionColumn()
 	key := slices.Index(load.target.Columns, name)
-	if !ok || key < 0 || !load.columns[key].Type.Kind.IsInteger() || load.db.Product() == database.SQLite {
+	server, onServer := load.db.(database.Server)
+	if !onServer || !ok || key < 0 || !load.columns[key].Type.Kind.IsInteger() {
 		return nil, errors.New("partitions need a server, and a table whose key begins with an integer")
 	}
-	return &partitionedLoad{tableLoad: load, table: ddl.Table{Dialect: load.db, Table: load.target.Table, Streams: streams}, key: key}, nil
+	return &partitionedLoad{tableLoad: load, server: server, table: ddl.Table{Dialect: load.db, Table: load.target.Table, Streams: streams}, key: key}, nil
 }
 
 func (l *partitionedLoad) Open(t *dataflow.Thread) error {
 	l.crew.begin(t.Context())
 	l.commits.begun.Store(true)
-	staging := l.tableLoad
-	staging.commits = &l.staged
+	var targets []database.Target
 	for i := range l.table.Partitions() {
 		if err := l.execToEnd(t.Context(), l.table.CreateStage(i)); err != nil {
 			return err
 		}
 		l.stages++
-		stream, err := staging.openStream(l.crew.ctx, database.Target{
+		targets = append(targets, database.Target{
 			Table: model.Table{Name: l.table.Stage(i), Columns: l.table.Columns}, Columns: l.target.Columns, RowByRow: l.target.RowByRow, Options: l.target.Options,
 		})
-		if err != nil {
-			return err
-		}
-		l.queues = append(l.queues, make(chan *parcel, 1))
-		l.crew.start(stream, l.queues[i], func(ctx context.Context) error { return l.db.Exec(ctx, strings.Join(l.table.ReadyStage(i), "; ")) })
 	}
-	return nil
+	staging := l.tableLoad
+	staging.commits = &l.staged
+	streams, err := staging.openStreams(l.crew.ctx, targets)
+	for i, stream := range streams {
+		l.queues = append(l.queues, make(chan *parcel, 1))
+		l.crew.start(stream, l.queues[i], func(ctx context.Context) error { return l.readyStage(ctx, i) })
+	}
+	return err
+}
+
+// readyStage has a connection of its own, so that the heaps are indexed at once.
+func (l *partitionedLoad) readyStage(ctx context.Context, partition int) error {
+	session, err := l.server.Session(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(session.Exec(ctx, strings.Join(l.table.ReadyStage(partition), "; ")), session.Close())
 }
 
 func (l *partitionedLoad) NewStep(int) (dataflow.Step, error) {
