@@ -98,9 +98,11 @@ func (r *rewriter) pushCast(c *model.Component, column model.Column) error {
 	if r.isReplaced(column.From[0]) {
 		return errors.New("the flow changes the column that it converts")
 	}
-	for _, other := range r.columns() {
-		if other.Name == column.Name && other.Number < column.Number {
-			return errors.New("a column before it has the same name")
+	// At the source, every branch would see it. A Sort or an Aggregate starts with columns of its own.
+	for maker, other := range r.columns() {
+		_, sorts := maker.Spec.(model.Sort)
+		if _, aggregates := maker.Spec.(model.Aggregate); other.Name == column.Name && other.Lineage != column.Lineage && !sorts && !aggregates {
+			return errors.New("another column has the same name")
 		}
 	}
 	if err := r.checkUncited(c); err != nil {

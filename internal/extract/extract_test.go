@@ -231,3 +231,14 @@ func TestMaxDOPLimitsOnlyItsOwnSessionOfPostgreSQL(t *testing.T) {
 		}
 	}
 }
+
+func TestATotalOfWhichNothingIsUsedStillHasOneRow(t *testing.T) {
+	r := onSQLite(t)
+	pkg := r.surveyed(model.Extraction{PushAggregate: true}, total(nil, counts...))
+	source, end := specOf(pkg), &pkg.Tasks[0].DataFlow.Components[2]
+	source.Narrowed = true
+	sourceOf(pkg).Spec, end.Spec, end.Inputs[0].Columns = source, model.Discard{}, nil
+	if e, err := engine.Run(t.Context(), model.Seal(pkg)); err != nil || e.Counters.RowsRead != 1 {
+		t.Errorf("read %d rows, %v", e.Counters.RowsRead, err)
+	}
+}

@@ -75,6 +75,9 @@ func (r *rewriter) selectList(columns []model.Column, narrowed bool) string {
 	switch {
 	case !computes && !narrowed && !r.aggregated:
 		return "*"
+	case len(items) == 0 && r.aggregated:
+		// Without an aggregate, a total of the whole table would have all its rows.
+		return r.count("*") + " AS counted"
 	case len(items) == 0:
 		return "1 AS one"
 	default:
