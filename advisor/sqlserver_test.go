@@ -95,7 +95,7 @@ func TestEachLoadKnobReachesSQLServer(t *testing.T) {
 			`CREATE PARTITION FUNCTION \[lineitem_part\] \(int\) AS RANGE RIGHT FOR VALUES \(1\); CREATE PARTITION SCHEME \[lineitem_part\] AS PARTITION \[lineitem_part\] ALL TO \(\[PRIMARY\]\)`,
 			`\[load_partition\] AS ISNULL\(CAST\(ABS\(\[l_orderkey\] % 2\) AS int\), 0\) PERSISTED\) ON \[lineitem_part\] \(\[load_partition\]\)`,
 			`^INSERT BULK \[lineitem_part0\].*TABLOCK`, `^INSERT BULK \[lineitem_part1\]`,
-			`^ALTER TABLE \[lineitem_part1\] WITH CHECK ADD CHECK \(\[load_partition\] = 1\)`,
+			`^ALTER TABLE \[lineitem_part1\] WITH CHECK ADD CHECK \(\[load_partition\] IS NOT NULL AND \[load_partition\] = 1\)`,
 			`BEGIN TRANSACTION; ALTER TABLE \[lineitem_part0\] SWITCH TO \[lineitem\] PARTITION 1; DROP TABLE \[lineitem_part0\]; .*PARTITION 2; .*COMMIT$`,
 		},
 	} {

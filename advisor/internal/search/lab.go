@@ -138,7 +138,8 @@ func (l *lab) execute(ctx context.Context, r request) (measurement, error) {
 		if _, refused := errors.AsType[InapplicableError](err); refused {
 			m.fault.verdict = result.NotApplicable
 		}
-		return m, nil //nolint:nilerr // A candidate's failure is a finding, and the job goes on.
+		// A candidate's failure is a finding, and the job goes on.
+		return m, nil
 	case outcome.CutOff:
 		m.Seconds = limit
 	case r.digest && outcome.Digest == nil:

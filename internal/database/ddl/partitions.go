@@ -72,7 +72,7 @@ func (t Table) ReadyStage(partition int) []string {
 		return append(t.createIndexes(stage, func(string) string { return "" }), proof)
 	}
 	return append(t.createIndexes(stage, t.QuoteName),
-		fmt.Sprintf("ALTER TABLE %s WITH CHECK ADD CHECK (%s = %d)", stage, partitionColumn, partition),
+		fmt.Sprintf("ALTER TABLE %s WITH CHECK ADD CHECK (%s IS NOT NULL AND %[2]s = %d)", stage, partitionColumn, partition),
 		"ALTER TABLE "+stage+" WITH CHECK CHECK CONSTRAINT ALL")
 }
 
