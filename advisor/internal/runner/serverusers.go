@@ -27,7 +27,7 @@ func usersOf(pkg *model.Package, address string) (users serverUsers) {
 		case model.DatabaseSource:
 			name = spec.Connection
 		case model.Lookup:
-			name = spec.Query.Connection
+			name = spec.Connection
 		case model.DatabaseDestination:
 			name = spec.Connection
 		}
