@@ -89,8 +89,8 @@ func (j job) findings() Findings { return j.withReasons(j.Findings) }
 func (j job) withReasons(findings []result.Finding) Findings {
 	untold := map[string]string{}
 	for _, rule := range j.Rules {
-		// A finding on a host gives the reason itself.
-		if rule.Evidence != result.HostEvidence {
+		// A finding on a host or a server gives the reason itself.
+		if rule.Evidence != result.HostEvidence && rule.Evidence != result.DatabaseEvidence {
 			untold[rule.ID] = rule.Why
 		}
 	}
