@@ -1,6 +1,7 @@
 package sqlserver
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 
@@ -30,6 +31,10 @@ type converter struct {
 // newConverter returns one for bulk copy, or for parameters of the column's parameterType.
 func newConverter(c *column, asParameter bool) converter {
 	made := converter{column: c}
+	if asParameter {
+		// The driver would send a plain nil with no type at all.
+		made.null = sql.NullString{}
+	}
 	switch c.family {
 	case exactNumber:
 		made.convert = toExact(c)
@@ -42,7 +47,7 @@ func newConverter(c *column, asParameter bool) converter {
 	case identifier:
 		made.convert = toIdentifier(asParameter)
 	default:
-		// A plain nil would go as text, which the server does not convert to binary.
+		// The server does not convert text to binary, not even a NULL.
 		made.convert, made.null = toBinary(c), []byte(nil)
 	}
 	return made

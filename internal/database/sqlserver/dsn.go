@@ -80,7 +80,7 @@ type values map[string]string
 func readDSN(dsn string) (v values, isURL bool, err error) {
 	const scheme = "sqlserver://"
 	var pairs keywords.List
-	complete := true
+	var complete bool
 	v = values{}
 	if isURL = strings.HasPrefix(strings.ToLower(dsn), scheme); isURL {
 		pairs, err = v.readURL(dsn)

@@ -76,7 +76,7 @@ func scaled(v *vector.Vector, row, scale int) (x decimal.Int128, err error) {
 	default:
 		return x, errKind
 	}
-	ok := true
+	var ok bool
 	if from > scale {
 		if x, ok = x.ShiftDown(from - scale); !ok {
 			return x, errRounded

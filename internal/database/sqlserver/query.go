@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,8 +89,16 @@ func (c *cursor) describe(sql string) ([]column, error) {
 	if err := c.conn.exec("SET FMTONLY ON"); err != nil {
 		return nil, err
 	}
-	columns, _, err := c.conn.all(sql)
+	result, err := c.conn.query(statement{sql: sql})
 	if err != nil {
+		return nil, err
+	}
+	columns := columnsOf(result)
+	// A query that turns FMTONLY off gives rows after all, and closing it cancels the rest.
+	if err = result.Next(nil); errors.Is(err, io.EOF) {
+		err = nil
+	}
+	if err = cmp.Or(err, result.Close()); err != nil {
 		return nil, err
 	}
 	if len(columns) == 0 {

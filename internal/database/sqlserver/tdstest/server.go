@@ -34,7 +34,7 @@ const (
 	Strict
 )
 
-// Config's zero value is an ordinary server.
+// Config sets up an endpoint. The zero value is an ordinary server.
 type Config struct {
 	Encryption Encryption
 	// CountOnly keeps the number of loaded rows, and not the rows.
