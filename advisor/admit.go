@@ -22,7 +22,7 @@ func (w *work) admit(ctx context.Context) (err error) {
 		return err
 	}
 	if !w.stages || w.Workload.From != to {
-		if err := w.ask(ctx, w.servers[to]); err != nil {
+		if err := w.ask(ctx, to); err != nil {
 			return err
 		}
 	}
@@ -30,8 +30,10 @@ func (w *work) admit(ctx context.Context) (err error) {
 	return err
 }
 
-// ask gets the user's consent, if writing to a server could trouble others.
-func (w *work) ask(ctx context.Context, server *result.Server) error {
+// ask takes on a server to write to, with the user's consent if that could trouble others.
+func (w *work) ask(ctx context.Context, dsn string) error {
+	server := w.servers[dsn]
+	w.spaces[dsn] = &space{dsn: dsn, server: server}
 	risks := risksOf(server)
 	if len(risks) == 0 {
 		return nil

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ssistune/ssistune/advisor/internal/hostrule"
@@ -72,9 +71,6 @@ func (w *work) noteDestination(trials *withinSpace) {
 		w.note(fmt.Sprintf("The runs loaded new, empty scratch tables in %s, which were then dropped. The rows and indexes of its own tables played no part.", to))
 	case to != "" && to != workloads.Discard && w.tables == nil:
 		w.note(fmt.Sprintf("The runs loaded new, empty databases beside %s. Its own rows and indexes played no part, and it was not changed.", to))
-	}
-	if len(trials.unread) > 0 {
-		w.note(fmt.Sprintf("The free space for the database's %s could not be read, so it was not checked.", strings.Join(trials.unread, " and ")))
 	}
 }
 

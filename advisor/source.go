@@ -33,32 +33,30 @@ func (w *work) admitStaging(ctx context.Context) (err error) {
 	if w.Workload.Rows > 0 {
 		w.Workload.Scale = cmp.Or(w.Workload.Scale, stagedScale)
 	}
-	return w.ask(ctx, server)
+	return w.ask(ctx, w.Workload.From)
 }
 
 func (w *work) generates() bool { return w.stages || workloads.Generates(w.Target, w.Workload) }
 
 // checkStagingSpace fails unless the server has room for the data that is about to be staged.
-func (w *work) checkStagingSpace(ctx context.Context) (unread []string, err error) {
+func (w *work) checkStagingSpace(ctx context.Context) error {
 	if !w.stages {
-		return nil, nil
+		return nil
 	}
-	space := withinSpace{dsn: w.Workload.From, rows: int64(w.Workload.Scale * rowsPerScale), rowBytes: stagedRowBytes}
-	err = space.check(ctx)
-	return space.unread, err
+	space, bytes := w.spaces[w.Workload.From], int64(w.Workload.Scale*rowsPerScale)*stagedRowBytes
+	err := space.check(ctx, bytes)
+	space.written += bytes
+	return err
 }
 
 // noteSource says which tables of a server the sources read.
-func (w *work) noteSource(unreadSpace []string) {
+func (w *work) noteSource() {
 	from := connect.Redact(w.Workload.From)
 	switch {
 	case w.stages:
 		w.note(fmt.Sprintf("%s has no table lineitem. Generated data was staged there in scratch tables, which were then dropped.", from))
 	case w.servers[w.Workload.From] != nil:
 		w.note(fmt.Sprintf("The sources read the tables that %s has, and did not change them.", from))
-	}
-	if len(unreadSpace) > 0 {
-		w.note("The free space for the staged data could not all be read, so it was not all checked.")
 	}
 }
 

@@ -37,6 +37,8 @@ type work struct {
 	// servers holds the facts of each by its DSN. Tables are those of a tune or a sweep on the one that it loads.
 	servers map[string]*result.Server
 	tables  *scratchtable.Set
+	// spaces holds that of each server that the job writes scratch tables to.
+	spaces map[string]*space
 	// stages says that the sources read generated data from scratch tables on a server.
 	stages bool
 }
@@ -47,7 +49,7 @@ func begin(job Job, command string) (*work, error) {
 	if slices.ContainsFunc(settings, func(s knob.Setting) bool { return s.Name == knob.LookupCache }) {
 		job.Workload.ReferenceInDatabase = true
 	}
-	return &work{Job: job, settings: settings, servers: map[string]*result.Server{}, result: result.Result{
+	return &work{Job: job, settings: settings, servers: map[string]*result.Server{}, spaces: map[string]*space{}, result: result.Result{
 		SchemaVersion: result.SchemaVersion, Command: command, Target: job.Target, Reproduce: job.withoutPasswords(),
 		Version: version.String(), Started: time.Now(), Status: result.Running, Host: probes.Describe(),
 	}}, err
@@ -65,8 +67,7 @@ func (w *work) open(ctx context.Context) (err error) {
 		return err
 	}
 	w.announce(Progress{Activity: "preparing the data"})
-	unreadSpace, err := w.checkStagingSpace(ctx)
-	if err != nil {
+	if err := w.checkStagingSpace(ctx); err != nil {
 		return err
 	}
 	if w.workload, err = workloads.Open(ctx, w.Target, w.Workload); err != nil {
@@ -83,7 +84,8 @@ func (w *work) open(ctx context.Context) (err error) {
 	}
 	shape, err := runner.Shape(extract.Rewrite(w.pkg))
 	w.result.Packages, w.result.Notes = []result.Package{shape}, knob.Caveats(w.pkg, w.settings)
-	if w.noteSource(unreadSpace); unsurveyed != "" {
+	w.noteUnreadSpace()
+	if w.noteSource(); unsurveyed != "" {
 		w.note(unsurveyed)
 	}
 	if w.Workload.Scale != 0 && w.workload.Scale == 0 {

@@ -87,16 +87,14 @@ func tryLayouts(s Situation, current result.Value) []option {
 	if s.Rows < rowgroupRows {
 		columnstore.moot = fmt.Sprintf("a columnstore compresses batches of %s or more, and a run has fewer: raise --scale, --rows or --budget", units.Plural(rowgroupRows, "row"))
 	}
-	options := []option{
-		{value: layoutValue(model.Heap), stake: 2, claim: "A heap may save the work of keeping rows in order"}, clustered, columnstore,
-		{value: layoutValue(model.Partitioned), stake: 1.3, claim: "Loading heaps apart, indexing them and switching them in may beat loading the table"},
-	}
-	if flagged := clustered; clustered.value != current && traceFlag610.lacks(o, yes) == "" && !o.destination().Options.TraceFlag610 {
+	options := []option{{value: layoutValue(model.Heap), stake: 2, claim: "A heap may save the work of keeping rows in order"}, clustered}
+	if flagged := clustered; clustered.value != current && lacksLayout(o, clustered.value) == "" && traceFlag610.lacks(o, yes) == "" && !o.destination().Options.TraceFlag610 {
 		flagged.with, flagged.label = result.Changes{traceFlag610.Name: yes}, cmp.Or(clustered.label, "clustered")+", flag 610"
 		maps.Copy(flagged.with, clustered.with)
 		options = append(options, flagged)
 	}
-	return options
+	return append(options, columnstore,
+		option{value: layoutValue(model.Partitioned), stake: 1.3, claim: "Loading heaps apart, indexing them and switching them in may beat loading the table"})
 }
 
 var compressions = words{"none", "row", "page"}
