@@ -25,20 +25,19 @@ func newDatabaseSource(env *Environment, node *plan.Node, spec model.DatabaseSou
 	return &databaseSource{DatabaseSource: spec, db: db, columns: out.Added, capacity: out.Tree.RowsPerBuffer}, err
 }
 
-func (s *databaseSource) Open(*dataflow.Thread) error {
+// Open connects the parts at once, so that streams do not pay for their logins one after another.
+func (s *databaseSource) Open(t *dataflow.Thread) error {
 	parts := s.Parts
 	if len(parts) == 0 {
 		parts = []string{s.SQL}
 	}
-	query := database.Select{Query: s.Query, Columns: each(s.columns, externalName)}
-	for _, query.SQL = range parts {
-		cursor, err := s.db.Prepare(query)
-		if err != nil {
-			return err
-		}
-		s.cursors = append(s.cursors, cursor)
-	}
-	return nil
+	s.cursors = make([]database.Cursor, len(parts))
+	return t.Fork(len(parts), func(_ *dataflow.Thread, i int) (err error) {
+		query := database.Select{Query: s.Query, Columns: each(s.columns, externalName)}
+		query.SQL = parts[i]
+		s.cursors[i], err = s.db.Prepare(query)
+		return err
+	})
 }
 
 func (s *databaseSource) Produce(t *dataflow.Thread) error {
@@ -89,7 +88,9 @@ func (s *databaseSource) producePart(t *dataflow.Thread, part int) error {
 
 func (s *databaseSource) Close(*dataflow.Thread, bool) (err error) {
 	for _, cursor := range s.cursors {
-		err = errors.Join(err, cursor.Close())
+		if cursor != nil {
+			err = errors.Join(err, cursor.Close())
+		}
 	}
 	return err
 }
