@@ -65,16 +65,16 @@ func (j job) noGain() []Fact {
 	return j.byFactor(losers, j.fates)
 }
 
-// inapplicable names together the factors that were not tried for one reason. Of a factor that was, it names the level.
+// inapplicable names together the factors that were not tried for one reason. Where other levels fared otherwise, it names the level.
 func (j job) inapplicable() []Fact {
 	screened := j.experiments(result.Screen, result.EndToEnd)
 	name := func(e result.Experiment) string {
 		names, _ := j.setting(e)
-		wasTried := slices.ContainsFunc(screened, func(other result.Experiment) bool {
+		differs := slices.ContainsFunc(screened, func(other result.Experiment) bool {
 			otherNames, _ := j.setting(other)
-			return other.Verdict != result.NotApplicable && slices.Equal(names, otherNames)
+			return (other.Verdict != result.NotApplicable || other.Reason != e.Reason) && slices.Equal(names, otherNames)
 		})
-		return join("=", strings.Join(names, " + "), when(wasTried, j.level(e)))
+		return join("=", strings.Join(names, " + "), when(differs, j.level(e)))
 	}
 	untried := only(screened, func(e result.Experiment) bool { return e.Verdict == result.NotApplicable })
 	return each(group(untried, func(e result.Experiment) string { return e.Reason }), func(alike []result.Experiment) Fact {
