@@ -68,6 +68,13 @@ func (r rig) roundTrip(v *vector.Vector, rowByRow bool) error {
 	return nil
 }
 
+// skipIfShort spares the race detector the tests that make hundreds of tables, and have nothing for it to find.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes a table for each type")
+	}
+}
+
 func TestTheExtremesHaveEveryKind(t *testing.T) {
 	tested := map[model.Kind]bool{}
 	for typeName := range extremes {
@@ -81,6 +88,7 @@ func TestTheExtremesHaveEveryKind(t *testing.T) {
 }
 
 func TestExtremesComeBackAsTheyWent(t *testing.T) {
+	skipIfShort(t)
 	onEach(t, func(_ *testing.T, r rig) {
 		for typeName, values := range extremes {
 			r.run(typeName, func(t *testing.T, r rig) {
@@ -92,6 +100,7 @@ func TestExtremesComeBackAsTheyWent(t *testing.T) {
 }
 
 func TestRandomValuesComeBackAsTheyWent(t *testing.T) {
+	skipIfShort(t)
 	onEach(t, func(_ *testing.T, r rig) {
 		for i, columnType := range vectortest.Types {
 			r.run(columnType.String(), func(t *testing.T, r rig) {
@@ -132,6 +141,7 @@ func TestOddValuesAreKeptOrRefusedByColumn(t *testing.T) {
 }
 
 func TestANarrowerColumnKeepsAValueOrRefusesIt(t *testing.T) {
+	skipIfShort(t)
 	onEach(t, func(_ *testing.T, r rig) {
 		for _, test := range []struct{ column, typeName, fits, tooMuch string }{
 			{"DT_I2", "DT_I4", "-32768", "32768"},
@@ -164,6 +174,7 @@ func TestANarrowerColumnKeepsAValueOrRefusesIt(t *testing.T) {
 }
 
 func TestReadingNamesAValueThatDoesNotFit(t *testing.T) {
+	skipIfShort(t)
 	onEach(t, func(_ *testing.T, r rig) {
 		for _, test := range []struct{ stored, value, typeName string }{
 			{"DT_I4", "256", "DT_UI1"},

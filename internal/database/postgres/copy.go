@@ -43,9 +43,11 @@ func startCopy(c *conn, sql string, spare chan []byte) *copyStream {
 // Read is the driver's end of the stream.
 func (s *copyStream) Read(into []byte) (int, error) {
 	if len(s.unread) == 0 {
-		select {
-		case s.spare <- s.chunk:
-		default:
+		if s.chunk != nil {
+			select {
+			case s.spare <- s.chunk:
+			default:
+			}
 		}
 		select {
 		case s.chunk = <-s.full:

@@ -100,12 +100,14 @@ func textEncoder(from model.Type, to column) encoder {
 	}
 	if from.Kind.IsText() && to.family != jsonb {
 		return func(dst []byte, v *vector.Vector, row int) ([]byte, error) {
-			if value := v.Bytes(row); len(value) > limit || !isPlain(value) {
+			span := v.Spans[row]
+			if value := v.Data[span.Start:span.End]; len(value) > limit || !isPlain(value) {
 				if err := checkText(value, limit); err != nil {
 					return dst, err
 				}
+				return encodeBytes(dst, v, row)
 			}
-			return encodeBytes(dst, v, row)
+			return span.Append(binary.BigEndian.AppendUint32(dst, span.End-span.Start), v.Data), nil
 		}
 	}
 	format := textual.FormatterFor(from)
