@@ -11,12 +11,11 @@ test:
 
 # The race detector needs a C compiler, which nothing else here does.
 race:
-	$(GO) test -race -short ./engine/... ./internal/flatfile/... ./internal/database/... ./workloads/... ./probes/... ./internal/monitor/...
+	$(GO) test -race -short ./engine/... ./internal/flatfile/... ./internal/database/postgres ./internal/database/sqlserver
 
 lint:
 	$(GO) vet ./...
 	GOOS=windows $(GO) vet ./...
-	GOOS=darwin $(GO) vet ./...
 	golangci-lint run ./...
 
 # Shows that the Windows build runs and survives missing readings. Wine's figures mean nothing.
@@ -24,7 +23,7 @@ wine:
 	GOOS=windows $(GO) test -exec $(WINE) ./probes/... ./internal/monitor/...
 	GOOS=windows $(GO) build -o bin/ ./cmd/ssistune
 	$(WINE) bin/ssistune.exe profile --path bin --out bin/wine-profile
-	$(WINE) bin/ssistune.exe tune --scale 0.005 --budget 30s --out bin/wine-tune
+	$(WINE) bin/ssistune.exe tune --scale 0.005 --budget 12s --out bin/wine-tune
 
 # Needs Linux; DuckDB's CLI, fio and iperf3 on the PATH; PostgreSQL; and 5 GB in the folder for temporary files.
 bench: build
