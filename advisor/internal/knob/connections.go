@@ -119,5 +119,6 @@ func adviseStreams(v result.Value) (action, price string) {
 		return "Load through one destination.", ""
 	}
 	return fmt.Sprintf("Load through %s destinations at once: behind a Balanced Data Distributor, or in as many data flows, each with a range of the key.", v),
-		"Each stream commits on its own, so a load that fails can leave some rows in the table. The server's other work has fewer processors."
+		"Each stream commits on its own, so a load that fails can leave some rows in the table. The server's other work has fewer processors. " +
+			"A Balanced Data Distributor was not measured, and has made some published loads slower: time it first."
 }
