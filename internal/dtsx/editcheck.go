@@ -11,11 +11,11 @@ import (
 
 	"github.com/ssistune/ssistune/internal/dtsx/internal/secret"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
 )
 
 // checkEdit refuses an edit that would do nothing at run time, or give a package that SSIS rejects.
 func (r *reader) checkEdit(o *editable, s *setting, edit Edit) error {
-	const largestOldBuffer = 100 << 20
 	text, is := edit.Value.text, edit.Property.Is
 	number, _ := strconv.Atoi(text)
 	switch {
@@ -37,7 +37,7 @@ func (r *reader) checkEdit(o *editable, s *setting, edit Edit) error {
 		return errors.New("SSIS refuses 0")
 	case r.format < latestFormat && is(model.AutoAdjustBufferSize):
 		return errors.New("SSIS has it only from 2016")
-	case r.format < latestFormat && is(model.DefaultBufferSize) && number > largestOldBuffer:
+	case r.format < latestFormat && is(model.DefaultBufferSize) && number > plan.MaxBufferBytesBefore2016:
 		return errors.New("before 2016, a buffer has at most 100 MB")
 	case is(model.IsSorted) && o.output.SynchronousInput != "":
 		return errors.New("a synchronous output is sorted as its input is")

@@ -46,11 +46,6 @@ func (q *Select) HasStar() bool {
 	return slices.ContainsFunc(q.Items, func(i Item) bool { return i.Star })
 }
 
-// IsWholeTable reports whether the query gives every row of one table.
-func (q *Select) IsWholeTable() bool {
-	return q.Table != Name{} && !q.Distinct && !q.Top && !q.Where && !q.GroupBy && !q.Compound
-}
-
 // outline is nil for a query that starts with a parenthesis.
 func outline(text string, tokens []token, uses []Use) *Select {
 	c := cursor{tokens: tokens}

@@ -10,11 +10,8 @@ import (
 	"github.com/ssistune/ssistune/internal/units"
 )
 
-const (
-	maxBufferBefore2016 = 100 * units.MB
-	// bufferBudget bounds the memory in buffers that advice may lead to, since the host is not known.
-	bufferBudget = 512 * units.MB
-)
+// bufferBudget bounds the memory in buffers that advice may lead to, since the host is not known.
+const bufferBudget = 512 * units.MB
 
 func knowsBuffers(flow *rule.Flow) bool {
 	return knows(flow, model.DefaultBufferSize, model.DefaultBufferMaxRows, model.AutoAdjustBufferSize, model.RunInOptimizedMode)

@@ -43,12 +43,12 @@ func idleRowLimit(p *rule.Pass, flow *rule.Flow, widest *plan.Tree) rule.Finding
 		units.Count(int64(set.DefaultBufferMaxRows)), size(set.DefaultBufferSize), count(widest.RowsPerBuffer, "row")))
 	wanted := int64(set.DefaultBufferMaxRows) * int64(widest.RowBytes)
 	switch {
-	case wanted <= maxBufferBefore2016:
+	case wanted <= plan.MaxBufferBytesBefore2016:
 		found.Advice = fmt.Sprintf("To get that many, set DefaultBufferSize to %d (%s).", wanted, units.Bytes(wanted))
 	case p.Version >= model.SSIS2016:
 		found.Advice = fmt.Sprintf("To get that many, set AutoAdjustBufferSize, if the server has room for five buffers of %s.", units.Bytes(min(wanted, plan.MaxBufferBytes)))
 	default:
-		found.Advice = fmt.Sprintf("Before SQL Server 2016 DefaultBufferSize stops at %d (100 MB), which would hold %s.", maxBufferBefore2016, count(maxBufferBefore2016/widest.RowBytes, "row"))
+		found.Advice = fmt.Sprintf("Before SQL Server 2016 DefaultBufferSize stops at %d (100 MB), which would hold %s.", plan.MaxBufferBytesBefore2016, count(plan.MaxBufferBytesBefore2016/widest.RowBytes, "row"))
 	}
 	return found
 }

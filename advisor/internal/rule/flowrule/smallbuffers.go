@@ -45,7 +45,7 @@ var smallBuffers = &rule.Rule{
 func largerBuffers(flow *rule.Flow, widest *plan.Tree) model.Settings {
 	settings := flow.Settings
 	rows := min(settings.DefaultBufferMaxRows, model.DefaultSettings().DefaultBufferMaxRows)
-	settings.DefaultBufferSize = min((rows*widest.RowBytes+units.MB-1)/units.MB*units.MB, maxBufferBefore2016)
+	settings.DefaultBufferSize = min((rows*widest.RowBytes+units.MB-1)/units.MB*units.MB, plan.MaxBufferBytesBefore2016)
 	for settings.DefaultBufferSize > units.MB && bufferBytes(flow, settings) > bufferBudget {
 		settings.DefaultBufferSize -= units.MB
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/ssistune/ssistune/advisor/internal/rule"
 	"github.com/ssistune/ssistune/advisor/result"
 	"github.com/ssistune/ssistune/internal/model"
+	"github.com/ssistune/ssistune/internal/plan"
 )
 
 var unsupportedBuffers = &rule.Rule{
@@ -23,7 +24,7 @@ var unsupportedBuffers = &rule.Rule{
 			switch set := flow.Settings; {
 			case set.AutoAdjustBufferSize && knows(flow, model.AutoAdjustBufferSize):
 				p.Report(onTask(flow, model.AutoAdjustBufferSize, fmt.Sprintf("AutoAdjustBufferSize is set, but SQL Server %d does not have it.", p.Version)))
-			case set.DefaultBufferSize > maxBufferBefore2016 && knows(flow, model.DefaultBufferSize):
+			case set.DefaultBufferSize > plan.MaxBufferBytesBefore2016 && knows(flow, model.DefaultBufferSize):
 				p.Report(onTask(flow, model.DefaultBufferSize, fmt.Sprintf("DefaultBufferSize is %s, but SQL Server %d allows 100 MB at most.", size(set.DefaultBufferSize), p.Version)))
 			}
 		}
